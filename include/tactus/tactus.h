@@ -1,0 +1,15 @@
+/** Core and physics: all that a game needs. */
+#ifndef TACTUS_TACTUS_H
+#define TACTUS_TACTUS_H
+
+#include <tactus/collider.h>
+#include <tactus/commands.h>
+#include <tactus/core.h>
+#include <tactus/events.h>
+#include <tactus/physics.h>
+#include <tactus/queries.h>
+#include <tactus/shape.h>
+#include <tactus/shell.h>
+#include <tactus/stats.h>
+
+#endif

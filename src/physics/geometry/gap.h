@@ -1,0 +1,21 @@
+/* The distance between two convex pieces. */
+#pragma once
+
+#include "physics/geometry/convex.h"
+
+typedef struct tac_gap {
+    float distance;            /* between the surfaces; they overlap if it is not above zero */
+    tac_vec3 normal;           /* a unit vector from a to b */
+    tac_vec3 point_a, point_b; /* on each surface: the nearest, or the deepest */
+    /* The cores overlap, and only that is known: the true distance is at most `distance`, and the normal and
+     * points are not set. */
+    bool buried;
+} tac_gap;
+
+/* Exact, but it may give up once the cores overlap. If the distance is above zero, the plane across the
+ * normal separates the pieces by that much.
+ * `hint` is a guess at the normal, or zero; a good one saves time. */
+tac_gap tac_gap_between(tac_placed a, tac_placed b, tac_vec3 hint);
+
+/* Never gives up: of pieces that overlap it finds the least move along the normal that would part them. */
+tac_gap tac_gap_or_depth_between(tac_placed a, tac_placed b);

@@ -1,0 +1,38 @@
+#include "support/sized.h"
+
+#include <string.h>
+
+#include "support/error.h"
+
+/* Far more than any definition will need, and far less than most uninitialised sizes. */
+enum { MAX_DEF_SIZE = 4096 };
+
+void tac_sized_give(void *theirs, size_t size, const void *ours, size_t our_size) {
+    size_t shared = size < our_size ? size : our_size;
+    memcpy(theirs, ours, shared);
+    memset((char *)theirs + shared, 0, size - shared);
+}
+
+void tac_def_give(void *theirs, size_t size, const void *ours, size_t our_size) {
+    if (!theirs || size < sizeof size) return;
+    tac_sized_give(theirs, size, ours, our_size);
+    memcpy(theirs, &size, sizeof size);
+}
+
+bool tac_def_take(void *ours, size_t our_size, const void *theirs, const char *name) {
+    if (!tac_check_given(theirs, name)) return false;
+    size_t size;
+    memcpy(&size, theirs, sizeof size);
+    if (size < sizeof size || size > MAX_DEF_SIZE || size % sizeof size != 0) {
+        tac_fail(TAC_ERR_ARGUMENT, "%s.size: is %zu; start from the struct's _default function", name, size);
+        return false;
+    }
+    for (size_t i = our_size; i < size; i++) {
+        if (((const unsigned char *)theirs)[i] == 0) continue;
+        tac_fail(TAC_ERR_ARGUMENT, "%s: sets a field that Tactus %s does not have", name, TAC_VERSION);
+        return false;
+    }
+    memcpy(ours, theirs, size < our_size ? size : our_size);
+    memcpy(ours, &our_size, sizeof our_size);
+    return true;
+}
