@@ -1,0 +1,45 @@
+# The flags for all of Tactus's own code. They are set on this directory, so a parent project gets none of them.
+if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    message(FATAL_ERROR "Tactus needs GCC or Clang, not ${CMAKE_C_COMPILER_ID}.")
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_definitions(_XOPEN_SOURCE=700)
+
+# A fused multiply-add rounds differently, so results would depend on the processor. Without errno, a square
+# root is one instruction.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+if(TACTUS_WERROR)
+    add_compile_options(-Werror)
+endif()
+
+if(TACTUS_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG)
+    add_link_options(${sanitizers})
+endif()
+
+# Link-time optimisation uses GCC's fat objects, which also hold ordinary machine code. That keeps the static
+# libraries usable by a plain compiler command, and lets the many test programs link without optimising again.
+set(TACTUS_USE_LTO OFF)
+if(TACTUS_LTO AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE MATCHES "^Rel")
+    include(CheckIPOSupported)
+    check_ipo_supported(RESULT TACTUS_USE_LTO LANGUAGES C)
+endif()
+if(TACTUS_USE_LTO)
+    add_link_options(-fno-lto)
+endif()
+
+function(tactus_optimise_at_link_time target)
+    if(TACTUS_USE_LTO)
+        target_compile_options(${target} PRIVATE -flto=auto -ffat-lto-objects)
+        target_link_options(${target} PRIVATE -flto=auto -ffp-contract=off -fno-math-errno)
+    endif()
+endfunction()

@@ -1,0 +1,48 @@
+# Every example ends by itself, and is also run as a test.
+
+# Adds the program examples/NAME, as the target example_NAME.
+function(add_example name source)
+    add_executable(example_${name} "${source}")
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+    target_link_libraries(example_${name} PRIVATE ${ARGN} tactus::tactus)
+    add_test(NAME example/${name} COMMAND example_${name})
+endfunction()
+
+file(GLOB programs CONFIGURE_DEPENDS *.c)
+foreach(program IN LISTS programs)
+    cmake_path(GET program STEM name)
+    add_example(${name} "${program}")
+endforeach()
+
+# The skimmer game is a library, so that its tests can play it too.
+tactus_sources(sources skimmer)
+list(REMOVE_ITEM sources skimmer/main.c)
+tactus_static_library(skimmer_game ${sources})
+target_include_directories(skimmer_game PUBLIC .)
+target_link_libraries(skimmer_game PUBLIC tactus::tactus)
+file(GLOB main CONFIGURE_DEPENDS skimmer/main.c)
+if(main)
+    add_example(skimmer skimmer/main.c skimmer_game)
+endif()
+
+# The README's first C block is a complete game.
+file(GLOB readme CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md")
+if(readme)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${readme}")
+    file(READ "${readme}" text)
+    if(NOT text MATCHES "\n```c\r?\n(.*)")
+        message(FATAL_ERROR "README.md has no block of C.")
+    endif()
+    string(FIND "${CMAKE_MATCH_1}" "\n```" length)
+    string(SUBSTRING "${CMAKE_MATCH_1}" 0 ${length} game)
+    file(CONFIGURE OUTPUT readme_game.c CONTENT "@game@\n" @ONLY)
+    add_example(readme_game "${CMAKE_CURRENT_BINARY_DIR}/readme_game.c")
+endif()
+
+if(TACTUS_BUILD_COMMAND)
+    file(GLOB scenes CONFIGURE_DEPENDS scenes/*.json)
+    foreach(scene IN LISTS scenes)
+        cmake_path(GET scene STEM name)
+        add_test(NAME scene/${name} COMMAND tactus_command run "${scene}" --quiet)
+    endforeach()
+endif()
