@@ -1,0 +1,10 @@
+/* The store's table from ids to slots. */
+#pragma once
+
+#include "core/store.h"
+
+/* Makes room for one more living entity. */
+bool tac_id_index_reserve(tac_store *store);
+void tac_id_index_add(tac_store *store, const tac_entity *entity);
+void tac_id_index_remove(tac_store *store, const tac_entity *entity);
+void tac_id_index_release(tac_store *store);

@@ -1,0 +1,145 @@
+#include "core/store.h"
+
+#include <string.h>
+
+#include "core/id_index.h"
+
+static bool add_page(tac_store *store) {
+    const tac_allocator *allocator = &store->allocator;
+    size_t slots = ((size_t)store->pages.count + 1) * TAC_PAGE_SIZE;
+    if (!TAC_RESERVE_ONE(allocator, store->pages) || !TAC_RESERVE(allocator, store->free_slots, slots) ||
+        !TAC_RESERVE(allocator, store->graves, slots) || !TAC_RESERVE(allocator, store->changed, slots) ||
+        !TAC_RESERVE(allocator, store->last_changes, slots)) {
+        return false;
+    }
+    tac_entity *page = tac_allocate(allocator, TAC_PAGE_SIZE * sizeof *page);
+    if (page) *TAC_PUSH(store->pages) = page;
+    return page != NULL;
+}
+
+static bool reserve_slot(tac_store *store) {
+    return store->free_slots.count > 0 || store->slot_count < store->pages.count * TAC_PAGE_SIZE ||
+           add_page(store);
+}
+
+static uint32_t take_slot(tac_store *store) {
+    return store->free_slots.count ? store->free_slots.items[--store->free_slots.count] : store->slot_count++;
+}
+
+static bool copy_name(const tac_store *store, const char *name, char **copy) {
+    if (!name) return true;
+    size_t size = strlen(name) + 1;
+    *copy = tac_allocate(&store->allocator, size);
+    if (*copy) memcpy(*copy, name, size);
+    return *copy != NULL;
+}
+
+static bool copy_data(const tac_store *store, const void *data, size_t size, tac_bytes **copy) {
+    if (size == 0) return true;
+    *copy = tac_allocate(&store->allocator, sizeof **copy + size);
+    if (!*copy) return false;
+    (*copy)->size = size;
+    memcpy((*copy)->bytes, data, size);
+    return true;
+}
+
+static void release_data(const tac_store *store, tac_entity *entity) {
+    if (entity->data) tac_release(&store->allocator, entity->data, sizeof *entity->data + entity->data->size);
+    entity->data = NULL;
+}
+
+static void release_name_and_data(const tac_store *store, tac_entity *entity) {
+    if (entity->name) tac_release(&store->allocator, entity->name, strlen(entity->name) + 1);
+    entity->name = NULL;
+    release_data(store, entity);
+}
+
+tac_entity *tac_store_add(tac_store *store, const tac_entity_def *def) {
+    tac_entity added = {.position = def->position,
+                        .rotation = def->rotation,
+                        .velocity = def->velocity,
+                        .angular_velocity = def->angular_velocity,
+                        .id = def->id,
+                        .tag = def->tag,
+                        .residence = def->scenery ? TAC_RESIDENCE_SCENERY : TAC_RESIDENCE_LOCAL};
+    if (!reserve_slot(store) || !tac_id_index_reserve(store) || !copy_name(store, def->name, &added.name) ||
+        !copy_data(store, def->data, def->data_size, &added.data)) {
+        release_name_and_data(store, &added);
+        return NULL;
+    }
+    added.slot = take_slot(store);
+    added.incarnation = ++store->spawn_count;
+    store->alive_count++;
+
+    tac_entity *entity = store_entity(store, added.slot);
+    *entity = added;
+    tac_id_index_add(store, entity);
+    store_mark(store, entity, TAC_CHANGE_SPAWNED);
+    return entity;
+}
+
+void tac_store_remove(tac_store *store, tac_entity *entity) {
+    tac_id_index_remove(store, entity);
+    entity->residence = TAC_RESIDENCE_NONE;
+    store->alive_count--;
+    *TAC_PUSH(store->graves) = entity->slot;
+    store_mark(store, entity, TAC_CHANGE_DESPAWNED);
+}
+
+bool tac_store_set_data(tac_store *store, tac_entity *entity, const void *data, size_t size) {
+    tac_bytes *copy = NULL;
+    if (!copy_data(store, data, size, &copy)) return false;
+    release_data(store, entity);
+    entity->data = copy;
+    store_mark(store, entity, TAC_CHANGE_DATA);
+    return true;
+}
+
+static void publish_changes(tac_store *store) {
+    store->last_changes.count = 0;
+    for (uint32_t i = 0; i < store->changed.count; i++) {
+        tac_entity *entity = store_entity(store, store->changed.items[i]);
+        *TAC_PUSH(store->last_changes) = (tac_change){entity, entity->changes};
+        entity->changes = 0;
+    }
+    store->changed.count = 0;
+}
+
+static void free_oldest_graves(tac_store *store) {
+    tac_indices *graves = &store->graves;
+    uint32_t freed = store->grave_counts[0];
+    for (uint32_t i = 0; i < freed; i++) {
+        release_name_and_data(store, store_entity(store, graves->items[i]));
+        *TAC_PUSH(store->free_slots) = graves->items[i];
+    }
+    graves->count -= freed;
+    if (freed) memmove(graves->items, graves->items + freed, graves->count * sizeof *graves->items);
+
+    uint32_t newest = graves->count;
+    for (int age = 1; age < TAC_GRAVE_TICKS; age++) {
+        store->grave_counts[age - 1] = store->grave_counts[age];
+        newest -= store->grave_counts[age];
+    }
+    store->grave_counts[TAC_GRAVE_TICKS - 1] = newest;
+}
+
+void tac_store_finish_tick(tac_store *store) {
+    publish_changes(store);
+    free_oldest_graves(store);
+}
+
+void tac_store_release(tac_store *store) {
+    const tac_allocator *allocator = &store->allocator;
+    for (uint32_t slot = 0; slot < store->slot_count; slot++) {
+        release_name_and_data(store, store_entity(store, slot));
+    }
+    for (uint32_t page = 0; page < store->pages.count; page++) {
+        tac_release(allocator, store->pages.items[page], TAC_PAGE_SIZE * sizeof(tac_entity));
+    }
+    tac_id_index_release(store);
+    TAC_RELEASE(allocator, store->pages);
+    TAC_RELEASE(allocator, store->free_slots);
+    TAC_RELEASE(allocator, store->graves);
+    TAC_RELEASE(allocator, store->changed);
+    TAC_RELEASE(allocator, store->last_changes);
+}

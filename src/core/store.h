@@ -1,0 +1,79 @@
+/* The entity store, as core and physics see it. It holds the only lasting pose and velocity of each entity.
+ *
+ * An entity lives in a slot, which physics uses to index its own records. A despawned one keeps its slot for
+ * two more ticks, so that the changes and events which name it can still be read. */
+#pragma once
+
+#include <tactus/entity.h>
+
+#include "support/memory.h"
+
+typedef enum tac_residence {
+    TAC_RESIDENCE_NONE, /* despawned, or never used */
+    TAC_RESIDENCE_LOCAL,
+    TAC_RESIDENCE_SCENERY
+} tac_residence;
+
+typedef struct tac_bytes {
+    size_t size;
+    _Alignas(max_align_t) unsigned char bytes[];
+} tac_bytes;
+
+struct tac_entity {
+    tac_position position;
+    tac_quat rotation;
+    tac_vec3 velocity, angular_velocity;
+    tac_id id;
+    uint32_t tag, incarnation, slot;
+    uint8_t residence;
+    uint8_t changes; /* the TAC_CHANGE_ bits gathered since the last tick finished */
+    char *name;
+    tac_bytes *data;
+};
+
+/* Entities lie in pages, so that they never move. */
+enum { TAC_PAGE_SIZE = 128, TAC_GRAVE_TICKS = 2 };
+
+/* Finds slots by id: open addressing, at most half full. */
+typedef struct tac_id_index {
+    struct tac_id_cell *cells;
+    uint32_t capacity;
+} tac_id_index;
+
+/* Every list of slots has room for all of them, so only a spawn or new data can run out of memory. */
+typedef struct tac_store {
+    tac_allocator allocator;
+    TAC_ARRAY(tac_entity *) pages;
+    uint32_t slot_count, alive_count, spawn_count;
+    tac_id_index index;
+    tac_indices free_slots;
+    tac_indices graves;                     /* despawned slots, oldest first */
+    uint32_t grave_counts[TAC_GRAVE_TICKS]; /* how many of them are from each finished tick, oldest first */
+    tac_indices changed;
+    TAC_ARRAY(tac_change) last_changes;
+} tac_store;
+
+static inline tac_entity *store_entity(const tac_store *store, uint32_t slot) {
+    return &store->pages.items[slot / TAC_PAGE_SIZE][slot % TAC_PAGE_SIZE];
+}
+
+static inline bool entity_is_alive(const tac_entity *entity) {
+    return entity->residence != TAC_RESIDENCE_NONE;
+}
+
+static inline void store_mark(tac_store *store, tac_entity *entity, uint32_t what) {
+    if (!entity->changes) *TAC_PUSH(store->changed) = entity->slot;
+    entity->changes |= (uint8_t)what;
+}
+
+tac_entity *tac_store_find(const tac_store *store, tac_id id);
+
+/* The definition must be valid, and its id free. NULL if out of memory. */
+tac_entity *tac_store_add(tac_store *store, const tac_entity_def *def);
+void tac_store_remove(tac_store *store, tac_entity *entity);
+bool tac_store_set_data(tac_store *store, tac_entity *entity, const void *data, size_t size);
+
+/* Publishes the tick's changes, and frees the slots that nothing can name any more. */
+void tac_store_finish_tick(tac_store *store);
+
+void tac_store_release(tac_store *store);
