@@ -72,6 +72,21 @@ static inline float vec3_smallest(tac_vec3 v) {
     return float_min(v.x, float_min(v.y, v.z));
 }
 
+static inline float vec3_largest(tac_vec3 v) {
+    return float_max(v.x, float_max(v.y, v.z));
+}
+
+/* Axes are numbered 0, 1 and 2. A tie goes to the first. */
+static inline int vec3_largest_axis(tac_vec3 v) {
+    if (v.x >= v.y && v.x >= v.z) return 0;
+    return v.y >= v.z ? 1 : 2;
+}
+
+static inline float vec3_component(tac_vec3 v, int axis) {
+    const float components[3] = {v.x, v.y, v.z};
+    return components[axis];
+}
+
 static inline float vec3_dot(tac_vec3 a, tac_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

@@ -1,0 +1,117 @@
+/* The gap between two convex pieces, on which touching (E5), sweeps (E8) and shells (S2) rest. */
+#include "physics/geometry/gap.h"
+#include "geometry/support/pieces.h"
+
+#define EIGHTH_TURN 0.7853981633974483
+
+static tac_gap gap_of(piece a, piece b) {
+    return tac_gap_or_depth_between(placed(&a), placed(&b));
+}
+
+static void expect_true(const piece_pair *pair, tac_gap gap, double truth) {
+    double within = rounding_of(pair);
+    EXPECT_BETWEEN(pair, gap.distance, truth - within, truth + within);
+    EXPECT_BETWEEN(pair, vec3_length(gap.normal), 1 - 2e-6, 1 + 2e-6);
+    EXPECT_BETWEEN(pair, separation_along(pair, gap.normal), (double)gap.distance - within, truth + within);
+    EXPECT_BETWEEN(pair, height_above(&pair->a, gap.point_a), -within, within);
+    EXPECT_BETWEEN(pair, height_above(&pair->b, gap.point_b), -within, within);
+    tac_vec3 miss = vec3_sub(vec3_add_scaled(gap.point_a, gap.normal, gap.distance), gap.point_b);
+    EXPECT_BETWEEN(pair, vec3_length(miss), 0, within);
+}
+
+static void check_gap_or_depth(const piece_pair *pair) {
+    tac_gap gap = gap_of(pair->a, pair->b);
+    EXPECT(!gap.buried);
+    expect_true(pair, gap, true_gap(pair));
+}
+
+/* A good hint, the worst one, and one that has nothing to do with the pair. */
+static void check_hints(const piece_pair *pair) {
+    double truth = true_gap(pair), within = rounding_of(pair);
+    tac_vec3 normal = gap_of(pair->a, pair->b).normal;
+    const tac_vec3 hints[] = {normal, vec3_negate(normal), {0, 1, 0}};
+    for (int i = 0; i < 3; i++) {
+        tac_gap gap = tac_gap_between(placed(&pair->a), placed(&pair->b), hints[i]);
+        if (gap.buried) {
+            EXPECT_BETWEEN(pair, gap.distance, truth - within, 0);
+        } else {
+            expect_true(pair, gap, truth);
+        }
+    }
+}
+
+TEST(gaps_and_depths_agree_with_an_exhaustive_search) {
+    for_random_pairs(20, check_gap_or_depth);
+}
+
+TEST(a_hint_does_not_change_the_answer) {
+    for_random_pairs(6, check_hints);
+}
+
+TEST(balls_are_apart_by_their_distance_less_their_radii) {
+    tac_gap gap = gap_of(ball(1), moved(ball(2), 3, 4, 0));
+    EXPECT_NEAR(gap.distance, 2, 1e-6);
+    EXPECT_VEC3(gap.normal, 0.6, 0.8, 0, 1e-6);
+    EXPECT_VEC3(gap.point_a, 0.6, 0.8, 0, 1e-6);
+    EXPECT_VEC3(gap.point_b, 1.8, 2.4, 0, 1e-6);
+}
+
+TEST(a_ball_meets_an_octahedron_at_a_face_an_edge_or_a_tip) {
+    piece shell = piece_of(TAC_CONVEX_OCTAHEDRON, vec3_splat(3));
+    EXPECT_NEAR(gap_of(shell, moved(ball(0.5F), 2, -2, 2)).distance, sqrt(3) - 0.5, 1e-6);
+    EXPECT_NEAR(gap_of(shell, moved(ball(0.5F), -3, 3, 0.1F)).distance, sqrt(4.51) - 0.5, 1e-6);
+    EXPECT_NEAR(gap_of(shell, moved(ball(0.5F), 0, 0, -5)).distance, 1.5, 1e-6);
+    EXPECT_NEAR(gap_of(shell, ball(0.5F)).distance, -sqrt(3) - 0.5, 1e-6);
+}
+
+TEST(crossed_ridges_are_nearest_where_they_cross) {
+    piece lower = turned(cuboid(1, 1, 1), vec3(1, 0, 0), EIGHTH_TURN);
+    piece upper = turned(cuboid(1, 1, 1), vec3(0, 0, 1), EIGHTH_TURN);
+    for (int height = 2; height <= 3; height++) {
+        tac_gap gap = gap_of(lower, moved(upper, 0.25F, (float)height, 0.5F));
+        EXPECT_NEAR(gap.distance, height - 2 * sqrt(2), 1e-6);
+        EXPECT_VEC3(gap.normal, 0, 1, 0, 1e-6);
+        EXPECT_VEC3(gap.point_a, 0.25, sqrt(2), 0, 1e-6);
+    }
+}
+
+TEST(pieces_with_one_centre_still_have_a_normal) {
+    piece pieces[PIECE_KINDS + 1] = {[PIECE_KINDS] = capsule(0, 0.5F)};
+    for (int kind = 0; kind < PIECE_KINDS; kind++) {
+        pieces[kind] = piece_of((tac_convex_kind)kind, vec3_splat(0.5F));
+    }
+    tac_vec3 axis = vec3(0.6F, 0, 0.8F);
+    for (int i = 0; i <= PIECE_KINDS; i++) {
+        for (int j = 0; j <= PIECE_KINDS; j++) {
+            check_gap_or_depth(&(piece_pair){pieces[i], pieces[j]});
+            check_gap_or_depth(&(piece_pair){turned(pieces[i], axis, 1), turned(pieces[j], axis, 1)});
+        }
+    }
+}
+
+TEST(boxes_that_touch_exactly_are_not_apart) {
+    piece box = cuboid(0.5F, 0.5F, 0.5F);
+    const tac_vec3 places[] = {{0, 1, 0}, {0.5F, 1, 0}, {1, 1, 0}, {1, 1, 1}};
+    for (int i = 0; i < 4; i++) {
+        piece other = moved(box, places[i].x, places[i].y, places[i].z);
+        EXPECT(tac_gap_between(placed(&box), placed(&other), vec3_splat(0)).distance <= 0);
+        EXPECT_NEAR(gap_of(box, other).distance, 0, 1e-9);
+    }
+}
+
+TEST(a_small_piece_is_measured_precisely_on_the_largest_floor) {
+    random_source source = {2};
+    for (int i = 0; i < 1000; i++) {
+        piece small = piece_of((tac_convex_kind)(i % PIECE_KINDS), random_vec3(&source, 0.02F, 0.05F));
+        small.frame.axes = axes_from_quat(random_rotation(&source));
+        tac_vec3 place = random_vec3(&source, -30000, 30000);
+        piece floor = turned(cuboid(50000, 0.5F, 50000), vec3(0, 1, 0), i);
+        piece_pair pair = {moved(floor, place.x, random_between(&source, -0.62F, -0.52F), place.z), small};
+
+        tac_gap gap = gap_of(pair.a, pair.b);
+        double truth = separation_along(&pair, vec3(0, 1, 0));
+        EXPECT_BETWEEN(&pair, gap.distance, truth - 1e-6, truth + 1e-6);
+        EXPECT_VEC3(gap.normal, 0, 1, 0, 1e-6);
+        EXPECT_BETWEEN(&pair, height_above(&small, gap.point_b), -1e-6, 1e-6);
+    }
+}
