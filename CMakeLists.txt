@@ -72,6 +72,7 @@ endif()
 
 if(TACTUS_PHYSICS AND TACTUS_BUILD_EXAMPLES)
     add_subdirectory(examples)
+    add_subdirectory(bench)
 endif()
 
 if(TACTUS_BUILD_TESTS)
