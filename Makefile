@@ -1,0 +1,37 @@
+# Short names for the usual jobs. The build itself is CMake's: see CMakePresets.json.
+#
+#   make         build/tactus, optimised     make lint     check format, lint and the layer rule
+#   make demo    run an example scene        make format   format all source
+#   make test    run all tests               make clean    remove build/
+#   make bench   compare with other engines; BENCH_FLAGS=--help lists the options
+#
+# On Debian, each first installs the packages that it lacks. CMAKE_FLAGS goes to CMake.
+
+export JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all demo test bench lint format clean
+.NOTPARALLEL:
+
+all:
+	@scripts/install-packages build
+	@scripts/build release $(CMAKE_FLAGS)
+
+demo: all
+	build/tactus run examples/scenes/demo.json
+
+test:
+	@scripts/install-packages build test
+	@scripts/build test $(CMAKE_FLAGS)
+	@scripts/run-tests build
+
+bench: all
+	@scripts/install-packages bench
+	@python3 bench/run.py $(BENCH_FLAGS)
+
+lint format:
+	@scripts/install-packages build test lint
+	@scripts/lint $(if $(filter format,$@),--format)
+
+clean:
+	rm -rf build
