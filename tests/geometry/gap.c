@@ -48,6 +48,17 @@ TEST(a_hint_does_not_change_the_answer) {
     for_random_pairs(6, check_hints);
 }
 
+static void check_far_apart(const piece_pair *pair) {
+    piece_pair far = {pair->a, moved(pair->b, 3e6F, -1e7F, 0)};
+    tac_gap gap = tac_gap_between(placed(&far.a), placed(&far.b), vec3_splat(0));
+    double truth = true_gap(&far);
+    EXPECT_BETWEEN(&far, gap.distance, truth * (1 - 1e-6), truth * (1 + 1e-6));
+}
+
+TEST(pieces_a_world_apart_are_measured_too) {
+    for_random_pairs(4, check_far_apart);
+}
+
 TEST(balls_are_apart_by_their_distance_less_their_radii) {
     tac_gap gap = gap_of(ball(1), moved(ball(2), 3, 4, 0));
     EXPECT_NEAR(gap.distance, 2, 1e-6);

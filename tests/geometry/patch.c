@@ -53,7 +53,8 @@ static void check_patch(const piece_pair *pair) {
     double along_normal = separation_along(pair, patch.normal);
     EXPECT_BETWEEN(pair, vec3_length(patch.normal), 1 - 2e-6, 1 + 2e-6);
     EXPECT_BETWEEN(pair, patch.separation, along_normal - within, along_normal + within);
-    EXPECT_BETWEEN(pair, patch.count, truth < -within, TAC_PATCH_POINTS);
+    bool has_round = pair->a.convex.radius > 0 || pair->b.convex.radius > 0;
+    EXPECT_BETWEEN(pair, patch.count, truth < (has_round ? (double)REACH : 0) - within, TAC_PATCH_POINTS);
 
     double least = (double)INFINITY;
     for (int i = 0; i < patch.count; i++) {
@@ -140,6 +141,22 @@ TEST(crossed_ridges_touch_at_one_point) {
     EXPECT(patch.count == 1);
     EXPECT_VEC3(patch.normal, 0, 1, 0, 1e-6);
     expect_point(&patch, vec3(0.25F, 1.41F, 0), 2.82 - 2 * sqrt(2));
+}
+
+TEST(a_face_of_a_shell_carries_a_box_or_a_capsule) {
+    /* Turned so that its face (+ + +) is level, at a height of 1. */
+    piece shell =
+        turned(piece_of(TAC_CONVEX_OCTAHEDRON, vec3_splat(sqrtf(3))), vec3(-1, 0, 1), acos(sqrt(1.0 / 3)));
+    tac_patch under_box = patch_of(shell, moved(cuboid(0.25F, 0.25F, 0.25F), 0, 1.25F, 0));
+    EXPECT(under_box.count == 4);
+    expect_point(&under_box, vec3(0.25F, 1, -0.25F), 0);
+    EXPECT(patch_of(moved(cuboid(5, 1, 5), 0, 2, 0), shell).count == 3);
+
+    tac_patch under_log =
+        patch_of(shell, moved(turned(capsule(0.25F, 0.5F), along_z, QUARTER_TURN), 0, 1.5F, 0));
+    EXPECT(under_log.count == 2);
+    expect_point(&under_log, vec3(-0.25F, 1, 0), 0);
+    expect_point(&under_log, vec3(0.25F, 1, 0), 0);
 }
 
 TEST(an_octagon_of_contact_is_reduced_to_a_wide_square) {

@@ -7,6 +7,9 @@
 /* The cosine, of about 6°, above which two directions count as one. */
 #define ALIGNED 0.995
 
+/* The sine, of about 12°, above which a capsule stands on its end and is not worth clipping. */
+#define STEEP 0.2F
+
 /* In slops: how much deeper than the ends the nearest point may be, and still be left out. */
 #define ENDS_SUFFICE 0.1F
 
@@ -98,6 +101,10 @@ static bool rest_on_face(const rod *capsule, const tac_face *face, float slop, f
     return true;
 }
 
+static bool may_lie_flat(tac_placed capsule, const tac_patch *patch) {
+    return patch->count > 0 && fabsf(vec3_dot(capsule.frame->axes.y, patch->normal)) <= STEEP;
+}
+
 static void rest_on_face_or_rim(tac_placed capsule, const tac_face *face, float slop, float reach,
                                 tac_patch *patch) {
     rod lying = rod_of(capsule);
@@ -142,7 +149,7 @@ static inline bool press_on_one_face(tac_placed capsule, tac_placed cuboid, floa
 void tac_patch_of_capsule_and_cuboid(tac_placed capsule, tac_placed cuboid, float reach, tac_patch *patch) {
     if (press_on_one_face(capsule, cuboid, reach, patch)) return;
     patch_from_gap(patch, tac_gap_or_depth_between(capsule, cuboid), reach);
-    if (patch->count == 0) return;
+    if (!may_lie_flat(capsule, patch)) return;
     tac_face face;
     tac_cuboid_get_face(cuboid, vec3_negate(patch->normal), TAC_OWNER_B, &face);
     rest_on_face_or_rim(capsule, &face, slop_between(capsule, cuboid), reach, patch);
@@ -150,7 +157,7 @@ void tac_patch_of_capsule_and_cuboid(tac_placed capsule, tac_placed cuboid, floa
 
 void tac_patch_of_capsule_and_polytope(tac_placed capsule, tac_placed b, float reach, tac_patch *patch) {
     patch_from_gap(patch, tac_gap_or_depth_between(capsule, b), reach);
-    if (patch->count == 0) return;
+    if (!may_lie_flat(capsule, patch)) return;
     tac_polytope_storage storage;
     tac_polytope polytope = tac_polytope_of(b, &storage);
     int nearest = tac_polytope_face_towards(&polytope, dvec3_widen(vec3_negate(patch->normal)));

@@ -71,7 +71,8 @@ static inline tac_dvec3 segment_nearest_to(const tac_segment *segment, tac_dvec3
     double along = dvec3_dot(dvec3_sub(point, segment->centre), segment->arm);
     double end = dvec3_length_squared(segment->arm);
     if (end == 0) return segment->centre;
-    return segment_point(segment, double_clamp(along / end, -1, 1));
+    double scale = 1 / end; /* unlike along / end, it need not wait for the point */
+    return segment_point(segment, double_clamp(along * scale, -1, 1));
 }
 
 static inline tac_nearest segments_nearest(const tac_segment *a, const tac_segment *b) {

@@ -4,7 +4,7 @@
 #include "physics/geometry/reduce.h"
 
 /* In slops: how far two edges may miss each other sideways, and still count as crossing. */
-#define EDGE_MISS 0.01
+#define EDGE_MISS 1e-4
 
 static inline void name_corners(tac_face *face, const uint8_t *ring, int count, tac_owner owner) {
     for (int i = 0; i < count; i++) {

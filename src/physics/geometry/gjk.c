@@ -8,6 +8,9 @@
  */
 enum { MAX_ITERATIONS = 32 };
 
+/* The share of a distance that doubles may get wrong. A tolerance below it could never be met. */
+#define ROUNDING 1e-13
+
 /* Corners of the set of differences, each with the point of a that made it. */
 typedef struct simplex {
     tac_dvec3 corners[4], on_a[4];
@@ -155,11 +158,12 @@ tac_core_gap tac_gjk(const tac_core *a, const tac_core *b, tac_dvec3 hint, doubl
         if (at_most <= tolerance) return (tac_core_gap){.distance = 0};
         tac_dvec3 normal = dvec3_scale(found.point, 1 / at_most);
         double at_least = dvec3_dot(normal, find_corner(&shape, a, b, found.point));
-        if (at_least > gap.distance) {
+        bool settled = at_most - at_least <= tolerance + ROUNDING * at_most;
+        if (settled || at_least > gap.distance) {
             gap.distance = at_least;
             gap.normal = normal;
         }
-        if (at_most - gap.distance <= tolerance) break;
+        if (settled) break;
 
         shape.count++;
         found = shrink_to_foot(&shape);

@@ -5,6 +5,8 @@
 /* The squared sine under which two edges count as parallel, and the faces beside them give the axis. */
 #define PARALLEL 1e-18
 
+enum { MAX_EDGES = 3 * TAC_POLYTOPE_CORNERS - 6 }; /* by Euler's formula */
+
 static inline int farthest_corner(const tac_polytope *polytope, tac_dvec3 direction) {
     int farthest = 0;
     double most = dvec3_dot(polytope->corners[0], direction);
@@ -28,35 +30,59 @@ tac_axis tac_best_face_axis(const tac_polytope *a, const tac_polytope *b) {
     return best;
 }
 
-/* The directions in which an edge is outermost form an arc between the normals of its faces. Finds the one,
- * of any length, that is square to `line`. */
-static inline bool arc_crossing(const tac_polytope *polytope, int edge, tac_dvec3 line, tac_dvec3 *outward) {
-    const uint8_t *faces = polytope->topology->edges[edge].faces;
-    tac_dvec3 left = polytope->normals[faces[0]], right = polytope->normals[faces[1]];
-    double left_along = dvec3_dot(left, line), right_along = dvec3_dot(right, line);
-    if (left_along * right_along >= 0) return false;
-    *outward = dvec3_add_scaled(dvec3_scale(left, fabs(right_along)), right, fabs(left_along));
-    return true;
+/* The directions in which an edge is outermost form an arc, between the normals of its two faces. */
+typedef struct ridge {
+    tac_dvec3 start, line;
+    tac_dvec3 left, right;
+} ridge;
+
+static inline ridge ridge_of(const tac_polytope *polytope, int index) {
+    const tac_polytope_edge *edge = &polytope->topology->edges[index];
+    tac_dvec3 start = polytope->corners[edge->corners[0]];
+    ridge made = {.start = start, .line = dvec3_sub(polytope->corners[edge->corners[1]], start)};
+    if (polytope->topology->face_count == 0) return made;
+    made.left = polytope->normals[edge->faces[0]];
+    made.right = polytope->normals[edge->faces[1]];
+    return made;
+}
+
+/* Negative if some direction on the arc is square to the line. */
+static inline double arc_straddle(const ridge *own, tac_dvec3 line) {
+    return dvec3_dot(own->left, line) * dvec3_dot(own->right, line);
+}
+
+/* That direction. Not a unit vector. */
+static inline tac_dvec3 arc_crossing(const ridge *own, tac_dvec3 line) {
+    return dvec3_add_scaled(dvec3_scale(own->left, fabs(dvec3_dot(own->right, line))), own->right,
+                            fabs(dvec3_dot(own->left, line)));
+}
+
+static inline bool are_parallel(tac_dvec3 u, tac_dvec3 v) {
+    return dvec3_length_squared(dvec3_cross(u, v)) <=
+           PARALLEL * dvec3_length_squared(u) * dvec3_length_squared(v);
 }
 
 tac_axis tac_best_edge_axis(const tac_polytope *a, const tac_polytope *b) {
+    ridge ridges[MAX_EDGES];
+    int count = b->topology->edge_count;
+    for (int j = 0; j < count; j++) ridges[j] = ridge_of(b, j);
+
+    bool a_is_bare = a->topology->face_count == 0; /* a capsule's edge is outermost all the way round */
     tac_axis best = {.separation = -(double)INFINITY};
     for (int i = 0; i < a->topology->edge_count; i++) {
-        tac_segment edge_a = polytope_edge(a, i);
-        for (int j = 0; j < b->topology->edge_count; j++) {
-            tac_dvec3 out_of_a, out_of_b;
-            if (!arc_crossing(b, j, edge_a.arm, &out_of_b)) continue;
-            tac_segment edge_b = polytope_edge(b, j);
-            if (a->topology->face_count > 0) {
-                if (!arc_crossing(a, i, edge_b.arm, &out_of_a)) continue;
-                if (dvec3_dot(out_of_a, out_of_b) >= 0) continue;
-            }
-            double skew = dvec3_length_squared(dvec3_cross(edge_a.arm, edge_b.arm));
-            if (skew <= PARALLEL * dvec3_length_squared(edge_a.arm) * dvec3_length_squared(edge_b.arm)) {
-                continue;
-            }
+        ridge edge_a = ridge_of(a, i);
+        for (int j = 0; j < count; j++) {
+            const ridge *edge_b = &ridges[j];
+            double straddle_a = a_is_bare ? -1 : arc_straddle(&edge_a, edge_b->line);
+            double straddle_b = arc_straddle(edge_b, edge_a.line);
+            if ((straddle_a > straddle_b ? straddle_a : straddle_b) >= 0) continue;
+
+            tac_dvec3 out_of_b = arc_crossing(edge_b, edge_a.line);
+            if (!a_is_bare && dvec3_dot(arc_crossing(&edge_a, edge_b->line), out_of_b) >= 0) continue;
+            if (are_parallel(edge_a.line, edge_b->line)) continue;
+
             tac_dvec3 normal = dvec3_negate(dvec3_unit(out_of_b));
-            double separation = dvec3_dot(normal, dvec3_sub(edge_b.centre, edge_a.centre));
+            double separation = dvec3_dot(normal, dvec3_sub(edge_b->start, edge_a.start));
             if (separation > best.separation) best = (tac_axis){normal, separation, i, j};
         }
     }

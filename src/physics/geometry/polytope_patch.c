@@ -3,7 +3,7 @@
 #include "physics/geometry/pairings.h"
 
 /* In slops: what rounding may take off a point's separation. */
-#define ROUNDING 0.01F
+#define ROUNDING 1e-4F
 
 /* `axis` is a face of `reference`, which is `owner`'s. */
 static void press_on_face(const tac_polytope *reference, const tac_polytope *incident, const tac_axis *axis,
