@@ -46,9 +46,9 @@ static inline ridge ridge_of(const tac_polytope *polytope, int index) {
     return made;
 }
 
-/* Negative if some direction on the arc is square to the line. */
-static inline double arc_straddle(const ridge *own, tac_dvec3 line) {
-    return dvec3_dot(own->left, line) * dvec3_dot(own->right, line);
+/* Whether some direction on the arc is square to the line. */
+static inline bool arc_crosses(const ridge *own, tac_dvec3 line) {
+    return dvec3_dot(own->left, line) * dvec3_dot(own->right, line) < 0;
 }
 
 /* That direction. Not a unit vector. */
@@ -73,10 +73,8 @@ tac_axis tac_best_edge_axis(const tac_polytope *a, const tac_polytope *b) {
         ridge edge_a = ridge_of(a, i);
         for (int j = 0; j < count; j++) {
             const ridge *edge_b = &ridges[j];
-            double straddle_a = a_is_bare ? -1 : arc_straddle(&edge_a, edge_b->line);
-            double straddle_b = arc_straddle(edge_b, edge_a.line);
-            if ((straddle_a > straddle_b ? straddle_a : straddle_b) >= 0) continue;
-
+            if (!arc_crosses(edge_b, edge_a.line)) continue;
+            if (!a_is_bare && !arc_crosses(&edge_a, edge_b->line)) continue;
             tac_dvec3 out_of_b = arc_crossing(edge_b, edge_a.line);
             if (!a_is_bare && dvec3_dot(arc_crossing(&edge_a, edge_b->line), out_of_b) >= 0) continue;
             if (are_parallel(edge_a.line, edge_b->line)) continue;
