@@ -19,11 +19,6 @@ include(cmake/Compiler.cmake)
 include(cmake/Helpers.cmake)
 include(cmake/Kernels.cmake)
 
-tactus_sources(sources src/cli)
-if(NOT sources)
-    set(TACTUS_BUILD_COMMAND OFF)
-endif()
-
 tactus_sources(sources src/support src/core)
 tactus_layer(core ${sources})
 target_include_directories(tactus_core PUBLIC include)
