@@ -1,0 +1,106 @@
+/* The same inputs give the same bits (T7). */
+#include "physics/support/busy_scene.h"
+
+#include <fenv.h>
+
+enum { TICKS = 150, PILE = 150 };
+
+/* For each tick, the state's hash mixed with all of its events. */
+typedef struct history {
+    uint64_t marks[TICKS];
+    size_t events;
+} history;
+
+static void mix(uint64_t *mark, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) *mark = (*mark ^ ((const unsigned char *)bytes)[i]) * 1099511628211U;
+}
+
+static void mix_event(uint64_t *mark, const tac_event *event) {
+    const uint64_t words[] = {event->kind,    event->reason,  event->a->id.low,   event->b->id.low,
+                              event->a->part, event->b->part, event->reached_body};
+    const double numbers[] = {event->point.x,  event->point.y,  event->point.z, event->normal.x,
+                              event->normal.y, event->normal.z, event->speed,   event->time};
+    mix(mark, words, sizeof words);
+    mix(mark, numbers, sizeof numbers);
+}
+
+static history play(const char *simd, bool inquisitive) {
+    tac_physics_def def = busy_scene_def();
+    def.simd = simd;
+    def.profile = inquisitive;
+    rig sim = rig_from(def);
+    EXPECT_OK(busy_scene_fill(sim, PILE));
+    history record = {0};
+    for (int n = 0; n < TICKS; n++) {
+        EXPECT_OK(busy_scene_tick(sim));
+        record.marks[n] = tac_physics_hash(sim.physics);
+        for (size_t i = 0; i < tac_physics_event_count(sim.physics); i++, record.events++)
+            mix_event(&record.marks[n], tac_physics_event(sim.physics, i));
+        if (inquisitive) EXPECT(overlap(sim, query_for(ball(50), at(0, 0, 0))).count > stats_of(sim).culled);
+    }
+    rig_destroy(sim);
+    return record;
+}
+
+static void expect_same(const history *wanted, history got, const char *what) {
+    EXPECT(wanted->events > 1000);
+    for (int n = 0; n < TICKS; n++) {
+        if (got.marks[n] != wanted->marks[n]) FAIL("%s differs from tick %d", what, n + 1);
+    }
+}
+
+/* T7 */
+TEST(every_instruction_set_gives_the_same_states_and_events) {
+    static const char *const names[] = {"scalar", "sse2", "neon", "avx2", "avx512"};
+    history scalar = play("scalar", false);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *selected;
+        if (tac_simd_select(names[i], &selected) != TAC_OK) continue;
+        assert_string_equal(selected, names[i]);
+        expect_same(&scalar, play(selected, false), selected);
+    }
+}
+
+/* T7 */
+TEST(the_hosts_rounding_mode_is_neither_used_nor_changed) {
+    static const int modes[] = {FE_UPWARD, FE_TOWARDZERO};
+    history nearest = play(NULL, false);
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(fesetround(modes[i]), 0);
+        history directed = play(NULL, false);
+        /* fegetround does not read the register that the arithmetic obeys on every processor. */
+        volatile float one = 1, tiny = 1e-30F;
+        volatile bool still_directed = modes[i] == FE_UPWARD ? one + tiny > one : one - tiny < one;
+        assert_int_equal(fesetround(FE_TONEAREST), 0);
+        EXPECT(still_directed);
+        expect_same(&nearest, directed, "another rounding mode");
+    }
+}
+
+/* T7 */
+TEST(queries_and_profiling_steer_nothing) {
+    history plain = play(NULL, false);
+    expect_same(&plain, play(NULL, true), "a watched run");
+}
+
+static uint64_t hash_of(body made, uint32_t settle, uint32_t tick_rate) {
+    rig sim = rig_without_gravity();
+    sim.tick_rate = tick_rate;
+    EXPECT_OK(tac_physics_raise_shell(sim.physics, spawn(sim, made), STELLA, settle));
+    tick(sim);
+    uint64_t hash = tac_physics_hash(sim.physics);
+    rig_destroy(sim);
+    return hash;
+}
+
+TEST(the_hash_sees_state_that_only_shows_later) {
+    body plain = dynamic_solid(cube(1), at(0, 0, 0)), slippery = plain, unarmed = plain;
+    slippery.collider.friction = 0;
+    unarmed.collider.arm_after = 9;
+    uint64_t hash = hash_of(plain, 5, 60);
+    assert_int_equal(hash, hash_of(plain, 5, 60));
+    assert_int_not_equal(hash, hash_of(plain, 6, 60));
+    assert_int_not_equal(hash, hash_of(plain, 5, 50));
+    assert_int_not_equal(hash, hash_of(slippery, 5, 60));
+    assert_int_not_equal(hash, hash_of(unarmed, 5, 60));
+}
