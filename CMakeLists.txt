@@ -9,7 +9,7 @@ option(TACTUS_BUILD_TESTS "Build the tests (needs cmocka and a C++ compiler)" ${
 option(TACTUS_LTO "Optimise release builds at link time (GCC only)" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_WERROR "Treat warnings as errors" OFF)
 option(TACTUS_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
-option(TACTUS_EMULATE_AVX512 "Build the 16-lane kernels without AVX-512 instructions, to test them anywhere" OFF)
+option(TACTUS_EMULATE_AVX512 "Build the 16-lane kernels without AVX-512 instructions, to test them on any x86-64" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release or RelWithDebInfo" FORCE)
