@@ -19,14 +19,17 @@ void tac_def_give(void *theirs, size_t size, const void *ours, size_t our_size) 
     memcpy(theirs, &size, sizeof size);
 }
 
-bool tac_def_take(void *ours, size_t our_size, const void *theirs, const char *name) {
+bool tac_check_def_size(const void *theirs, const char *name) {
     if (!tac_check_given(theirs, name)) return false;
-    size_t size;
-    memcpy(&size, theirs, sizeof size);
-    if (size < sizeof size || size > MAX_DEF_SIZE || size % sizeof size != 0) {
-        tac_fail(TAC_ERR_ARGUMENT, "%s.size: is %zu; start from the struct's _default function", name, size);
-        return false;
-    }
+    size_t size = *(const size_t *)theirs;
+    if (size >= sizeof size && size <= MAX_DEF_SIZE && size % sizeof size == 0) return true;
+    tac_fail(TAC_ERR_ARGUMENT, "%s.size: is %zu; start from the struct's _default function", name, size);
+    return false;
+}
+
+bool tac_def_take(void *ours, size_t our_size, const void *theirs, const char *name) {
+    if (!tac_check_def_size(theirs, name)) return false;
+    size_t size = *(const size_t *)theirs;
     for (size_t i = our_size; i < size; i++) {
         if (((const unsigned char *)theirs)[i] == 0) continue;
         tac_fail(TAC_ERR_ARGUMENT, "%s: sets a field that Tactus %s does not have", name, TAC_VERSION);

@@ -12,3 +12,6 @@ void tac_def_give(void *theirs, size_t size, const void *ours, size_t our_size);
 /* Copies the caller's definition over `ours`, which holds the defaults. Refuses one whose size was never set,
  * and one that uses fields from a later release. */
 bool tac_def_take(void *ours, size_t our_size, const void *theirs, const char *name);
+
+/* Checks only that the size was set. */
+bool tac_check_def_size(const void *theirs, const char *name);

@@ -1,0 +1,120 @@
+/* Physics's record of each entity, by slot. Its pose and velocity are not here: the store owns those. */
+#pragma once
+
+#include <tactus/physics.h>
+
+#include "core/store.h"
+#include "physics/geometry/convex.h"
+
+typedef struct tac_body {
+    tac_convex shape;
+    tac_shell shell; /* the one that is up */
+    float shell_threshold;
+    uint32_t group, mask;
+    float friction, restitution;
+    uint32_t first_edge; /* of its pairs, or TAC_NONE */
+    uint32_t extras;     /* or TAC_NONE */
+
+    uint8_t kind; /* a tac_body_kind */
+    bool seen : 1;
+    bool being_seen : 1; /* its first sight is waiting for its parent's */
+    bool sensor : 1, lock_rotation : 1, events : 1, cullable : 1, focus : 1;
+    bool attached : 1;
+    bool has_source : 1;
+    bool has_move : 1; /* a move_to is under way */
+
+    /* The three switches, and what they come to. */
+    bool enabled : 1, armed : 1, culled : 1;
+    bool present : 1; /* enabled, with its parent, and armed: queries see it */
+
+    /* Which lists it is on. */
+    bool disturbed : 1, misplaced : 1, in_tree : 1, under_review : 1;
+    bool placed_by_command : 1; /* its bounds were made anew since the last tick's commands */
+    bool found : 1;             /* only during one search of the broad phase */
+
+    uint32_t colours; /* a bit for each colour that its manifolds use */
+    uint32_t order;   /* of the latest command that disturbed it, within this tick */
+    float density, linear_damping, angular_damping, gravity_scale;
+} tac_body;
+
+/* What only some entities have. Ticks here are the ones in which something takes effect; 0 is none. */
+typedef struct tac_extras {
+    uint32_t slot; /* or the next free record */
+    uint32_t parent, first_child, next_sibling, previous_sibling;
+    tac_vec3 local_position; /* an attachment's pose in its parent's axes */
+    tac_quat local_rotation;
+    tac_vec3 local_shift, local_turn; /* how that changed in the last step */
+
+    tac_position target_position; /* of a move_to */
+    tac_quat target_rotation;
+
+    tac_id source;
+    tac_shell settling_shell;
+    uint64_t arm_tick, settle_tick, source_end_tick;
+    uint32_t timer; /* its place among the timers, or TAC_NONE */
+} tac_extras;
+
+/* Every array here has room for all slots, so that no command needs memory. */
+typedef struct tac_bodies {
+    TAC_ARRAY(tac_body) records;
+    TAC_ARRAY(tac_extras) extras;
+    uint32_t first_free_extras;
+    tac_indices unseen;    /* in order of spawning; some may since have been seen or despawned */
+    tac_indices disturbed; /* by commands: their pairs must be found and judged anew before the steps */
+} tac_bodies;
+
+bool tac_bodies_reserve(tac_bodies *bodies, const tac_allocator *allocator, size_t slots);
+void tac_bodies_release(tac_bodies *bodies, const tac_allocator *allocator);
+
+/* The body's extras, made if it had none. */
+tac_extras *tac_bodies_need_extras(tac_bodies *bodies, uint32_t slot);
+void tac_bodies_free_extras(tac_bodies *bodies, uint32_t slot);
+
+static inline bool body_collides(const tac_body *body) {
+    return body->present && !body->culled;
+}
+
+static inline bool body_is_dynamic(const tac_body *body) {
+    return body->kind == TAC_BODY_DYNAMIC;
+}
+
+static inline bool body_is_static(const tac_body *body) {
+    return body->kind == TAC_BODY_STATIC;
+}
+
+static inline bool body_can_turn(const tac_body *body) {
+    return body_is_dynamic(body) ? !body->lock_rotation : !body_is_static(body);
+}
+
+static inline bool body_has_shell(const tac_body *body) {
+    return body->shell.type != TAC_SHELL_NONE;
+}
+
+/* The smallest half extent of its shape. */
+static inline float body_thickness(const tac_body *body) {
+    return vec3_smallest(body->shape.half) + body->shape.radius;
+}
+
+/* The half extents of its core in its own axes, or of its shell's bounds with the shell scaled by `swell`. */
+static inline tac_vec3 body_core_extents(const tac_body *body, float swell) {
+    return body_has_shell(body) ? vec3_scale(body->shape.half, body->shell.scale * swell) : body->shape.half;
+}
+
+/* The half extents of those bounds and its radius, along the world's axes. */
+static inline tac_vec3 body_extents(const tac_body *body, tac_quat rotation, float swell) {
+    tac_vec3 radius = vec3_splat(body->shape.radius);
+    if (body->shape.kind == TAC_CONVEX_BALL) return radius;
+    tac_axes axes = axes_from_quat(rotation);
+    return vec3_add(axes_extents(&axes, body_core_extents(body, swell)), radius);
+}
+
+/* Forgets that commands disturbed it. */
+static inline void body_calm(tac_body *body) {
+    body->disturbed = body->placed_by_command = false;
+    body->order = 0;
+}
+
+/* What is not present has no group in the trees, so that no search meets it. */
+static inline uint32_t body_tree_group(const tac_body *body) {
+    return body->present ? body->group : 0;
+}

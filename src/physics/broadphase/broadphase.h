@@ -1,0 +1,39 @@
+/* The broad phase: two bodies that may meet have a pair whenever their boxes overlap.
+ *
+ * A static body's box is tight. Any other's is fat: it has a margin and reaches ahead, and the body searches
+ * for partners only when its path leaves it. Functions that return a bool return false if out of memory. */
+#pragma once
+
+#include <tactus/physics.h>
+
+#include "physics/broadphase/tree.h"
+
+typedef struct tac_broadphase {
+    tac_tree fixed, moving; /* by slot; sleeping and culled bodies stay where they are */
+    tac_indices misplaced;  /* by commands: to be put in, moved or taken out. There is room for all. */
+    tac_indices escaped;    /* from their boxes, in this step */
+    tac_indices found;      /* scratch */
+    /* Shells' boxes are scaled by this, so that the lowest threshold in the world still meets them inside. */
+    float swell;
+} tac_broadphase;
+
+void tac_broadphase_release(tac_broadphase *broadphase, const tac_allocator *allocator);
+
+/* For a body just seen. */
+void tac_broadphase_add(tac_physics *physics, uint32_t slot);
+
+/* For one whose box or group is out of date, or that is gone. Unless it is gone, it must be disturbed too. */
+void tac_broadphase_misplace(tac_physics *physics, uint32_t slot);
+
+/* Brings the trees up to date with those. After a failure it can be tried again. */
+bool tac_broadphase_place(tac_physics *physics);
+
+/* Gives an awake body a new box if the path of its last step has left the old one. */
+void tac_broadphase_note_travel(tac_physics *physics, uint32_t index);
+
+/* Make and forget pairs for the bodies that have escaped, and for those that commands have disturbed. */
+bool tac_broadphase_pair_escaped(tac_physics *physics);
+bool tac_broadphase_pair_disturbed(tac_physics *physics);
+
+/* Takes off the disturbed list the static bodies that have nothing near them: most of a level just loaded. */
+void tac_broadphase_excuse_lone_statics(tac_physics *physics);

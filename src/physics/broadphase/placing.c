@@ -1,0 +1,182 @@
+/* Each body's box, and keeping the trees up to date with the boxes. */
+#include "physics/contacts/tolerances.h"
+#include "physics/disturb.h"
+#include "physics/physics.h"
+
+/* A fat box's margin is this part of the body's reach, up to a limit in metres. */
+static const float MARGIN_PART = 0.125F;
+static const float MAX_MARGIN = 0.05F;
+
+/* It reaches ahead for up to this many steps, but a fast body's for no more than this many times its reach,
+ * and at least for the least. A longer box is searched for less often and has more pairs. */
+static const float MOST_STEPS_AHEAD = 8;
+static const float LEAST_STEPS_AHEAD = 2;
+static const float REACHES_AHEAD = 2;
+
+/* The swell grows in steps, because each growth moves every shell's box. */
+static const float SWELL_STEP = 0.25F;
+
+/* Fewer new bodies than this are inserted one by one, even into an empty tree. */
+enum { LEAST_FOR_BULK = 64 };
+
+void tac_broadphase_release(tac_broadphase *broadphase, const tac_allocator *allocator) {
+    tac_tree_release(&broadphase->fixed, allocator);
+    tac_tree_release(&broadphase->moving, allocator);
+    TAC_RELEASE(allocator, broadphase->misplaced);
+    TAC_RELEASE(allocator, broadphase->escaped);
+    TAC_RELEASE(allocator, broadphase->found);
+}
+
+void tac_broadphase_misplace(tac_physics *physics, uint32_t slot) {
+    tac_body *body = body_at(physics, slot);
+    if (!body->misplaced) *TAC_PUSH(physics->broadphase.misplaced) = slot;
+    body->misplaced = true;
+}
+
+void tac_broadphase_add(tac_physics *physics, uint32_t slot) {
+    tac_broadphase *broadphase = &physics->broadphase;
+    tac_broadphase_misplace(physics, slot);
+    float needed = 1 - body_at(physics, slot)->shell_threshold;
+    if (needed <= broadphase->swell) return;
+    while (broadphase->swell < needed) broadphase->swell += SWELL_STEP;
+    for (uint32_t other = 0; other < physics->bodies.records.count; other++) {
+        if (!body_has_shell(body_at(physics, other)) || !entity_is_alive(entity_at(physics, other))) continue;
+        tac_broadphase_misplace(physics, other);
+        if (!body_at(physics, other)->disturbed) tac_disturb(physics, other);
+    }
+}
+
+/* How a body fills space, about its centre. */
+typedef struct spread {
+    tac_vec3 extents;
+    float reach; /* which no turning takes it beyond */
+} spread;
+
+static spread spread_of(const tac_physics *physics, const tac_body *body, tac_quat rotation) {
+    float swell = physics->broadphase.swell;
+    return (spread){body_extents(body, rotation, swell),
+                    vec3_length(body_core_extents(body, swell)) + body->shape.radius};
+}
+
+/* Covers the body while its surface strays by this much, and what is near enough to get contact points. */
+static tac_box straying_box(const tac_body *body, spread spread_now, float stray) {
+    tac_vec3 extents = vec3_add(spread_now.extents, vec3_splat(stray));
+    if (!body->attached) extents = vec3_min(extents, vec3_splat(spread_now.reach));
+    return box_grown(box_of_extents(extents), TAC_CONTACT_REACH);
+}
+
+/* Covers the next few steps, if they are like this one. */
+static tac_box box_ahead(const tac_body *body, spread spread_now, tac_vec3 shift, float stray) {
+    float pace = vec3_length(shift) + stray, far = REACHES_AHEAD * spread_now.reach;
+    float steps =
+        pace * MOST_STEPS_AHEAD <= far ? MOST_STEPS_AHEAD : float_max(far / pace, LEAST_STEPS_AHEAD);
+    tac_box box = box_swept(straying_box(body, spread_now, stray * steps), vec3_scale(shift, steps));
+    return box_grown(box, float_min(MARGIN_PART * spread_now.reach, MAX_MARGIN));
+}
+
+void tac_broadphase_note_travel(tac_physics *physics, uint32_t index) {
+    tac_mover *mover = &physics->awake.movers.items[index];
+    const tac_travel *travel = &physics->awake.travels.items[index];
+    const tac_body *body = body_at(physics, mover->slot);
+    const tac_entity *entity = mover->entity;
+    spread spread_now = spread_of(physics, body, entity->rotation);
+    tac_box path = box_swept(straying_box(body, spread_now, travel->stray), vec3_negate(travel->shift));
+    if (box_contains(mover->fat, box_at(entity->position, path))) return;
+    mover->fat =
+        box_at(entity->position, box_union(path, box_ahead(body, spread_now, travel->shift, travel->stray)));
+    *TAC_PUSH(physics->broadphase.escaped) = mover->slot;
+}
+
+/* A body's entry where a command has left it. */
+static tac_tree_entry placed_entry(const tac_physics *physics, uint32_t slot) {
+    const tac_body *body = body_at(physics, slot);
+    const tac_entity *entity = entity_at(physics, slot);
+    spread spread_now = spread_of(physics, body, entity->rotation);
+    tac_box box = box_of_extents(spread_now.extents);
+    if (!body_is_static(body)) {
+        float step = physics->schedule.step_seconds;
+        float stray = vec3_length(entity->angular_velocity) * step * (spread_now.reach - body->shape.radius);
+        box = box_ahead(body, spread_now, vec3_scale(entity->velocity, step),
+                        float_min(stray, spread_now.reach));
+    }
+    return tree_item(slot, box_at(entity->position, box), body_tree_group(body));
+}
+
+static void note_placed(tac_physics *physics, tac_tree_entry entry) {
+    uint32_t slot = entry.child & ~TAC_TREE_ITEM;
+    tac_body *body = body_at(physics, slot);
+    body->in_tree = body->placed_by_command = true;
+    if (awake_index(physics, slot)) physics->awake.movers.items[awake_index(physics, slot)].fat = entry.box;
+}
+
+static tac_tree *tree_of(tac_physics *physics, const tac_body *body) {
+    return body_is_static(body) ? &physics->broadphase.fixed : &physics->broadphase.moving;
+}
+
+static bool is_new_to(tac_physics *physics, const tac_tree *tree, uint32_t slot) {
+    const tac_body *body = body_at(physics, slot);
+    return !body->in_tree && tree_of(physics, body) == tree && entity_is_alive(entity_at(physics, slot));
+}
+
+/* Builds a tree anew if its new bodies outnumber its old ones. */
+static bool place_in_bulk(tac_physics *physics, tac_tree *tree) {
+    tac_indices *misplaced = &physics->broadphase.misplaced;
+    uint32_t new_count = 0;
+    for (uint32_t i = 0; i < misplaced->count; i++)
+        new_count += is_new_to(physics, tree, misplaced->items[i]);
+    if (new_count < LEAST_FOR_BULK || new_count < tree->item_count) return true;
+
+    TAC_ARRAY(tac_tree_entry) entries = {0};
+    if (!TAC_RESERVE(physics->allocator, entries, (size_t)tree->item_count + new_count)) return false;
+    tac_tree_list(tree, entries.items);
+    entries.count = tree->item_count;
+    for (uint32_t i = 0; i < misplaced->count; i++) {
+        if (is_new_to(physics, tree, misplaced->items[i]))
+            *TAC_PUSH(entries) = placed_entry(physics, misplaced->items[i]);
+    }
+    bool built = tac_tree_build(tree, physics->allocator, entries.items, entries.count);
+    TAC_RELEASE(physics->allocator, entries);
+    if (!built) return false;
+
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < misplaced->count; i++) {
+        uint32_t slot = misplaced->items[i];
+        if (is_new_to(physics, tree, slot)) {
+            note_placed(physics, tree_item(slot, tree_item_box(tree, slot), 0));
+            body_at(physics, slot)->misplaced = false;
+        } else {
+            misplaced->items[kept++] = slot;
+        }
+    }
+    misplaced->count = kept;
+    return true;
+}
+
+static bool place_one(tac_physics *physics, uint32_t slot) {
+    tac_body *body = body_at(physics, slot);
+    tac_tree *tree = tree_of(physics, body);
+    if (!entity_is_alive(entity_at(physics, slot))) {
+        if (body->in_tree && !tac_tree_remove(tree, physics->allocator, slot)) return false;
+        body->in_tree = false;
+        return true;
+    }
+    tac_tree_entry entry = placed_entry(physics, slot);
+    if (!(body->in_tree ? tac_tree_update : tac_tree_insert)(tree, physics->allocator, entry)) return false;
+    note_placed(physics, entry);
+    return true;
+}
+
+bool tac_broadphase_place(tac_physics *physics) {
+    tac_broadphase *broadphase = &physics->broadphase;
+    tac_indices *misplaced = &broadphase->misplaced;
+    if (misplaced->count >= LEAST_FOR_BULK &&
+        !(place_in_bulk(physics, &broadphase->fixed) && place_in_bulk(physics, &broadphase->moving))) {
+        return false;
+    }
+    for (; misplaced->count > 0; misplaced->count--) {
+        uint32_t slot = misplaced->items[misplaced->count - 1];
+        if (!place_one(physics, slot)) return false;
+        body_at(physics, slot)->misplaced = false;
+    }
+    return true;
+}

@@ -1,0 +1,36 @@
+/* Two bodies as geometry sees them: surfaces, frames and paths about an origin close to both. */
+#pragma once
+
+#include "physics/physics.h"
+#include "physics/shells/surface.h"
+
+typedef struct tac_encounter {
+    uint32_t slots[2];
+    int smaller;         /* which side */
+    tac_position origin; /* its centre */
+    tac_meeting meeting; /* as they stand now */
+    tac_path paths[2];   /* through the last step, once traced */
+} tac_encounter;
+
+/* For telling which of two shapes is the smaller. */
+static inline float convex_size(const tac_convex *shape) {
+    return shape->half.x + shape->half.y + shape->half.z + shape->radius;
+}
+
+/* A ball is the same whichever way it is turned. */
+static inline tac_frame frame_of(const tac_entity *entity, const tac_body *body, tac_position origin) {
+    tac_quat rotation = body->shape.kind == TAC_CONVEX_BALL ? (tac_quat){0, 0, 0, 1} : entity->rotation;
+    return (tac_frame){position_offset(entity->position, origin), axes_from_quat(rotation)};
+}
+
+/* Each meets the other's shell as its threshold says. */
+void tac_encounter_begin(tac_encounter *encounter, const tac_physics *physics, const uint32_t slots[2]);
+
+void tac_encounter_trace(tac_encounter *encounter, const tac_physics *physics);
+
+/* A body's path through the step that is under way. */
+tac_path tac_encounter_path(const tac_physics *physics, uint32_t slot, tac_position origin);
+
+/* How fast the two are closing along the normal at a point, by their velocities now. */
+float tac_encounter_closing_speed(const tac_encounter *encounter, const tac_physics *physics, tac_vec3 point,
+                                  tac_vec3 normal);

@@ -1,0 +1,48 @@
+/* The manifolds of all pairs, their colours, and the list of those that the solver works on.
+ *
+ * No two manifolds of one colour share a dynamic body, so a colour can be solved in any order and on any
+ * lanes. A manifold keeps its colour for life, through sleep too. */
+#pragma once
+
+#include "physics/contacts/pairs.h"
+
+enum {
+    TAC_COLOUR_COUNT = 32,
+    TAC_NO_COLOUR = TAC_COLOUR_COUNT,
+    TAC_SPARE_MANIFOLD = 0 /* belongs to no pair */
+};
+
+/* All that forming batches needs, so that it reads no manifold. */
+typedef struct tac_listed_manifold {
+    uint32_t manifold;
+    uint32_t slots[2];
+    tac_contact_kind kind;
+    uint8_t colour;
+} tac_listed_manifold;
+
+typedef struct tac_manifolds {
+    TAC_ARRAY(tac_manifold) records;
+    uint32_t first_free;
+    TAC_ARRAY(tac_listed_manifold) listed; /* those whose dynamic bodies are awake; there is room for all */
+} tac_manifolds;
+
+bool tac_manifolds_init(tac_manifolds *manifolds, const tac_allocator *allocator);
+void tac_manifolds_release(tac_manifolds *manifolds, const tac_allocator *allocator);
+
+/* Makes, updates or removes the manifold between two pieces of a pair, to match the patch. `centres` are the
+ * bodies' centres in the patch's coordinates. False if out of memory. */
+bool tac_manifolds_set(tac_physics *physics, tac_pair *pair, const int pieces[2], const tac_patch *patch,
+                       const tac_vec3 centres[2]);
+
+/* Removes those between pieces that the surfaces no longer have. */
+void tac_manifolds_trim(tac_physics *physics, tac_pair *pair, int pieces_a, int pieces_b);
+
+static inline void tac_manifolds_clear(tac_physics *physics, tac_pair *pair) {
+    tac_manifolds_trim(physics, pair, 0, 0);
+}
+
+/* Call it after either body wakes or sleeps. */
+void tac_manifolds_refresh_listing(tac_physics *physics, const tac_pair *pair);
+
+/* Of all the pair's manifolds, in the last step that solved them. */
+float tac_manifolds_step_impulse(const tac_physics *physics, const tac_pair *pair);

@@ -1,0 +1,104 @@
+#include "physics/contacts/narrow.h"
+
+#include "physics/contacts/judge.h"
+
+/* Spends a step's travel from what the pair's last test allows, and says whether that has run out. */
+static bool is_due(tac_pair *pair, const tac_travel *a, const tac_travel *b) {
+    tac_vec3 approach = vec3_sub(a->shift, b->shift);
+    if (a->stray + b->stray == 0 && vec3_is_zero(approach)) return pair->stale;
+    if (pair->manifold == TAC_NONE) {
+        pair->clearance = pair_clearance_after(pair, a, b);
+        return pair->clearance <= 0 || pair->stale;
+    }
+    /* A manifold is reused, with the separations that the solver left in it, until the bodies have drifted.
+     * The technique is Box3D's. */
+    pair->axis = vec3_add(pair->axis, approach);
+    pair->clearance -= a->stray + b->stray;
+    return pair->clearance <= 0 || vec3_dot(pair->axis, pair->axis) >= pair->clearance * pair->clearance ||
+           pair->stale;
+}
+
+bool tac_narrow_judge_active(tac_physics *physics) {
+    const tac_schedule *schedule = &physics->schedule;
+    const tac_travel *travels = physics->awake.travels.items;
+    tac_hearing hearing = {.physics = physics,
+                           .in_step = true,
+                           .moment = {schedule_time(schedule, 1), TAC_IN_A_STEP},
+                           .reason = TAC_REASON_SEPARATED};
+
+    /* Pairs that wake on the way join the end of the list. They have not moved, so they are left alone. */
+    for (uint32_t i = 0, count = physics->pairs.active.count; i < count; i++) {
+        tac_pair *pair = pair_at(physics, physics->pairs.active.items[i]);
+        float impulse = tac_manifolds_step_impulse(physics, pair);
+        pair->impulse = schedule->steps_done == 0 ? impulse : pair->impulse + impulse;
+        bool due = is_due(pair, &travels[awake_index(physics, pair->slots[0])],
+                          &travels[awake_index(physics, pair->slots[1])]);
+        hearing.pushed = impulse > 0;
+        if (pair->barred || !(due || (hearing.pushed && !pair->touching))) continue;
+        if (!tac_judge(&hearing, pair)) return false;
+    }
+    return true;
+}
+
+static bool judge_after_commands(tac_physics *physics, tac_pair *pair) {
+    uint32_t order_a = body_at(physics, pair->slots[0])->order,
+             order_b = body_at(physics, pair->slots[1])->order;
+    tac_hearing hearing = {.physics = physics,
+                           .moment.order = order_a > order_b ? order_a : order_b,
+                           .reason = TAC_REASON_SEPARATED};
+    if (pair->cause != TAC_REASON_NONE) {
+        hearing.reason = pair->cause;
+        hearing.moment.order = pair->cause_order;
+        pair->cause = TAC_REASON_NONE;
+    }
+    return tac_judge(&hearing, pair);
+}
+
+bool tac_narrow_judge_disturbed(tac_physics *physics) {
+    const tac_pairs *pairs = &physics->pairs;
+    tac_indices *disturbed = &physics->bodies.disturbed;
+    for (uint32_t i = 0; i < disturbed->count; i++) {
+        uint32_t first = body_at(physics, disturbed->items[i])->first_edge;
+        for (uint32_t edge = first; edge != TAC_NONE; edge = edge_next(pairs, edge)) {
+            tac_pair *pair = edge_pair(pairs, edge);
+            if (pair->stale && !pair->barred && !judge_after_commands(physics, pair)) return false;
+        }
+    }
+    for (uint32_t i = 0; i < disturbed->count; i++) body_calm(body_at(physics, disturbed->items[i]));
+    disturbed->count = 0;
+    return true;
+}
+
+void tac_narrow_note_cause(tac_physics *physics, uint32_t slot, tac_reason reason) {
+    const tac_pairs *pairs = &physics->pairs;
+    for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
+         edge = edge_next(pairs, edge)) {
+        tac_pair *pair = edge_pair(pairs, edge);
+        if (!pair->open) continue;
+        tac_encounter encounter;
+        tac_encounter_begin(&encounter, physics, pair->slots);
+        float release = pair_release_gap(pair);
+        if (tac_meeting_probe(&encounter.meeting, &physics->gate, release, vec3_splat(0)).gap.distance <=
+            release) {
+            pair->cause = TAC_REASON_NONE;
+        } else if (pair->cause == TAC_REASON_NONE) {
+            pair->cause = (uint8_t)reason;
+            pair->cause_order = physics->schedule.order;
+        }
+    }
+}
+
+void tac_narrow_grant_grace(tac_physics *physics, uint32_t slot, uint64_t until) {
+    const tac_pairs *pairs = &physics->pairs;
+    for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
+         edge = edge_next(pairs, edge)) {
+        tac_pair *pair = edge_pair(pairs, edge);
+        if (!pair->touching || pair->grace_end >= until) continue;
+        tac_encounter encounter;
+        tac_encounter_begin(&encounter, physics, pair->slots);
+        if (tac_meeting_touches_shell(&encounter.meeting, (int)(edge % 2), &physics->gate,
+                                      pair_release_gap(pair))) {
+            pair->grace_end = until;
+        }
+    }
+}

@@ -1,0 +1,175 @@
+#include "physics/contacts/touches.h"
+#include "physics/families.h"
+#include "physics/solver/islands.h"
+
+void tac_pairs_release(tac_pairs *pairs, const tac_allocator *allocator) {
+    TAC_RELEASE(allocator, pairs->records);
+    TAC_RELEASE(allocator, pairs->active);
+}
+
+static bool bodies_push(const tac_body *a, const tac_body *b) {
+    return !a->sensor && !b->sensor && (body_is_dynamic(a) || body_is_dynamic(b));
+}
+
+bool tac_pairs_may_meet(const tac_physics *physics, uint32_t a, uint32_t b) {
+    const tac_body *first = body_at(physics, a), *second = body_at(physics, b);
+    if (!body_collides(first) || !body_collides(second)) return false;
+    if (!(first->group & second->mask) || !(second->group & first->mask)) return false;
+    if (!bodies_push(first, second) && !(first->events && second->events)) return false;
+    return (first->extras == TAC_NONE && second->extras == TAC_NONE) ||
+           !tac_families_keep_apart(physics, a, b);
+}
+
+void tac_pairs_recount(tac_pairs *pairs, tac_pair *pair) {
+    pairs->parked_count -= pair->parked;
+    pair->parked = pair->shelled && !pair->touching && !pair->barred;
+    pairs->parked_count += pair->parked;
+}
+
+float tac_pairs_impulse(const tac_physics *physics, const tac_pair *pair) {
+    if (pair->active != TAC_NONE) return pair->impulse;
+    return tac_manifolds_step_impulse(physics, pair) * (float)physics->schedule.steps_done;
+}
+
+static void set_active(tac_physics *physics, uint32_t index, bool active) {
+    tac_indices *list = &physics->pairs.active;
+    tac_pair *pair = pair_at(physics, index);
+    if (active == (pair->active != TAC_NONE)) return;
+    if (active) {
+        pair->impulse = tac_pairs_impulse(physics, pair);
+        pair->active = list->count;
+        *TAC_PUSH(*list) = index;
+    } else {
+        uint32_t last = list->items[--list->count];
+        list->items[pair->active] = last;
+        pair_at(physics, last)->active = pair->active;
+        pair->active = TAC_NONE;
+    }
+}
+
+static void refresh_activity(tac_physics *physics, uint32_t index) {
+    const tac_pair *pair = pair_at(physics, index);
+    set_active(physics, index, awake_index(physics, pair->slots[0]) || awake_index(physics, pair->slots[1]));
+    tac_manifolds_refresh_listing(physics, pair);
+}
+
+void tac_pairs_refresh_activity(tac_physics *physics, uint32_t slot) {
+    for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
+         edge = edge_next(&physics->pairs, edge)) {
+        refresh_activity(physics, edge / 2);
+    }
+}
+
+static void refresh_shells(tac_physics *physics, tac_pair *pair) {
+    pair->shelled =
+        body_has_shell(body_at(physics, pair->slots[0])) || body_has_shell(body_at(physics, pair->slots[1]));
+    tac_pairs_recount(&physics->pairs, pair);
+}
+
+void tac_pairs_refresh_shells(tac_physics *physics, uint32_t slot) {
+    for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
+         edge = edge_next(&physics->pairs, edge)) {
+        refresh_shells(physics, edge_pair(&physics->pairs, edge));
+    }
+}
+
+static void link_edge(tac_physics *physics, uint32_t edge) {
+    tac_pair *pair = edge_pair(&physics->pairs, edge);
+    uint32_t *first = &body_at(physics, pair->slots[edge % 2])->first_edge;
+    pair->previous[edge % 2] = TAC_NONE;
+    pair->next[edge % 2] = *first;
+    if (*first != TAC_NONE) edge_pair(&physics->pairs, *first)->previous[*first % 2] = edge;
+    *first = edge;
+}
+
+static void unlink_edge(tac_physics *physics, uint32_t edge) {
+    const tac_pair *pair = edge_pair(&physics->pairs, edge);
+    uint32_t next = pair->next[edge % 2], previous = pair->previous[edge % 2];
+    if (next != TAC_NONE) edge_pair(&physics->pairs, next)->previous[next % 2] = previous;
+    if (previous != TAC_NONE) {
+        edge_pair(&physics->pairs, previous)->next[previous % 2] = next;
+    } else {
+        body_at(physics, pair->slots[edge % 2])->first_edge = next;
+    }
+}
+
+static uint32_t take_record(tac_pairs *pairs, const tac_allocator *allocator) {
+    uint32_t index = pairs->first_free;
+    if (index != TAC_NONE) {
+        pairs->first_free = pairs->records.items[index].slots[1];
+        return index;
+    }
+    if (!TAC_RESERVE_ONE(allocator, pairs->records) ||
+        !TAC_RESERVE(allocator, pairs->active, pairs->records.capacity)) {
+        return TAC_NONE;
+    }
+    return pairs->records.count++;
+}
+
+uint32_t tac_pairs_add(tac_physics *physics, uint32_t a, uint32_t b) {
+    uint32_t index = take_record(&physics->pairs, physics->allocator);
+    if (index == TAC_NONE) return TAC_NONE;
+    const tac_body *first = body_at(physics, a), *second = body_at(physics, b);
+    bool in_order = first->kind != second->kind ? first->kind < second->kind : a < b;
+    tac_pair *pair = pair_at(physics, index);
+    *pair = (tac_pair){.slots = {in_order ? a : b, in_order ? b : a},
+                       .manifold = TAC_NONE,
+                       .sensor = first->sensor || second->sensor,
+                       .pushes = bodies_push(first, second),
+                       .reports = first->events && second->events,
+                       .active = TAC_NONE};
+    physics->pairs.count++;
+    link_edge(physics, 2 * index);
+    link_edge(physics, 2 * index + 1);
+    refresh_shells(physics, pair);
+    refresh_activity(physics, index);
+    return index;
+}
+
+static void remove_pair(tac_physics *physics, uint32_t index) {
+    tac_pairs *pairs = &physics->pairs;
+    tac_pair *pair = pair_at(physics, index);
+    set_active(physics, index, false);
+    unlink_edge(physics, 2 * index);
+    unlink_edge(physics, 2 * index + 1);
+    pairs->parked_count -= pair->parked;
+    pairs->count--;
+    *pair = (tac_pair){.slots = {TAC_NONE, pairs->first_free}};
+    pairs->first_free = index;
+}
+
+static bool is_in_grace(const tac_physics *physics, const tac_pair *pair) {
+    return pair->grace_end > physics->schedule.tick;
+}
+
+void tac_pairs_part(tac_physics *physics, uint32_t index) {
+    const tac_pair *pair = pair_at(physics, index);
+    if (!pair->touching && pair->manifold == TAC_NONE && !is_in_grace(physics, pair))
+        remove_pair(physics, index);
+}
+
+static void end_pair(tac_physics *physics, uint32_t index, tac_reason reason) {
+    tac_pair *pair = pair_at(physics, index);
+    if (pair->touching) tac_touch_end(physics, pair, reason, (tac_moment){.order = physics->schedule.order});
+    if (pair->manifold != TAC_NONE) {
+        tac_manifolds_clear(physics, pair);
+        for (int side = 0; side < 2; side++) {
+            if (body_is_dynamic(body_at(physics, pair->slots[side])))
+                tac_islands_wake(physics, pair->slots[side]);
+        }
+    }
+    if (reason == TAC_REASON_DESPAWNED || !is_in_grace(physics, pair)) {
+        remove_pair(physics, index);
+    } else {
+        pair->barred = true;
+        tac_pairs_recount(&physics->pairs, pair);
+    }
+}
+
+void tac_pairs_end_ruled_out(tac_physics *physics, uint32_t slot, tac_reason reason) {
+    const tac_pairs *pairs = &physics->pairs;
+    for (uint32_t edge = body_at(physics, slot)->first_edge, next; edge != TAC_NONE; edge = next) {
+        next = edge_next(pairs, edge);
+        if (!tac_pairs_may_meet(physics, slot, edge_other(pairs, edge))) end_pair(physics, edge / 2, reason);
+    }
+}

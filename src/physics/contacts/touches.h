@@ -1,0 +1,25 @@
+/* A pair begins and ceases to touch. These two functions make every start and every stop. */
+#pragma once
+
+#include "physics/contacts/events.h"
+#include "physics/contacts/pairs.h"
+
+/* What a start says, with the pair's own order of sides. */
+typedef struct tac_first_touch {
+    tac_position point;
+    tac_vec3 normal;
+    float speed;
+    uint8_t on_shell; /* a bit for each side */
+} tac_first_touch;
+
+/* Whether a touch that began now would be reported. If not, nobody need describe it. */
+bool tac_touch_would_report(const tac_physics *physics, const tac_pair *pair);
+
+/* `first` is NULL for a touch that is not reported. False if out of memory. */
+bool tac_touch_begin(tac_physics *physics, tac_pair *pair, const tac_first_touch *first, tac_moment moment);
+
+void tac_touch_end(tac_physics *physics, tac_pair *pair, tac_reason reason, tac_moment moment);
+
+static inline tac_part pair_part(const tac_pair *pair, uint32_t side) {
+    return pair->on_shell >> side & 1 ? TAC_PART_SHELL : TAC_PART_BODY;
+}

@@ -1,0 +1,55 @@
+#include "physics/geometry/path.h"
+
+/* Rolls the end of a leg back by this part of it. */
+static tac_leg rolled_back(const tac_leg *leg, float part) {
+    tac_leg earlier = *leg;
+    if (part > 0) {
+        earlier.end_position = vec3_add_scaled(leg->end_position, leg->shift, -part);
+        earlier.end_rotation = quat_turned(leg->end_rotation, vec3_scale(leg->turn, -part));
+    }
+    return earlier;
+}
+
+static tac_leg carrier_at(const tac_path *path, float time) {
+    return rolled_back(&path->carrier, 1 - time / path->arrival);
+}
+
+tac_frame tac_path_frame(const tac_path *path, float time) {
+    tac_leg carrier = carrier_at(path, time);
+    if (!path->carried) return (tac_frame){carrier.end_position, axes_from_quat(carrier.end_rotation)};
+    tac_leg local = rolled_back(&path->local, 1 - time);
+    return (tac_frame){vec3_add(carrier.end_position, quat_rotate(carrier.end_rotation, local.end_position)),
+                       axes_from_quat(quat_multiply(carrier.end_rotation, local.end_rotation))};
+}
+
+static tac_vec3 leg_velocity(const tac_leg *leg, tac_vec3 point) {
+    return vec3_add(leg->shift, vec3_cross(leg->turn, vec3_sub(point, leg->end_position)));
+}
+
+tac_vec3 tac_path_velocity(const tac_path *path, float time, tac_vec3 point) {
+    tac_leg carrier = carrier_at(path, time);
+    tac_vec3 velocity =
+        vec3_scale(leg_velocity(&carrier, point), time > path->arrival ? 0 : 1 / path->arrival);
+    if (!path->carried) return velocity;
+    tac_leg local = rolled_back(&path->local, 1 - time);
+    tac_vec3 local_point =
+        quat_rotate(quat_inverse(carrier.end_rotation), vec3_sub(point, carrier.end_position));
+    return vec3_add(velocity, quat_rotate(carrier.end_rotation, leg_velocity(&local, local_point)));
+}
+
+float tac_path_tether(const tac_path *path) {
+    const tac_leg *local = &path->local;
+    return float_max(vec3_length(local->end_position),
+                     vec3_length(vec3_sub(local->end_position, local->shift)));
+}
+
+tac_pace tac_path_pace(const tac_path *path, float time, float reach) {
+    float rate = time < path->arrival ? 1 / path->arrival : 0;
+    tac_pace pace = {.shift = vec3_scale(path->carrier.shift, rate)};
+    if (path->carried) {
+        pace.wander = vec3_length(path->local.shift) + vec3_length(path->local.turn) * reach;
+        reach += tac_path_tether(path);
+    }
+    pace.sway = vec3_scale(path->carrier.turn, rate * reach);
+    return pace;
+}

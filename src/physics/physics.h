@@ -1,0 +1,68 @@
+/* A world's physics: a list of owners, each of which keeps one stage's data and has its own header. */
+#pragma once
+
+#include <tactus/physics.h>
+
+#include "core/simulation.h"
+#include "physics/bodies.h"
+#include "physics/broadphase/broadphase.h"
+#include "physics/broadphase/culling.h"
+#include "physics/contacts/events.h"
+#include "physics/contacts/manifolds.h"
+#include "physics/contacts/pairs.h"
+#include "physics/profile.h"
+#include "physics/shells/gate.h"
+#include "physics/solver/awake.h"
+#include "physics/solver/solver.h"
+#include "physics/tick.h"
+#include "physics/timers.h"
+
+struct tac_physics {
+    tac_world *world;
+    tac_store *store;
+    const tac_allocator *allocator;
+    tac_physics_def settings; /* less its pointers */
+
+    tac_games games;
+    tac_schedule schedule;
+    tac_bodies bodies;
+    tac_timers timers;
+    tac_awake awake;
+    tac_solver solver;
+    tac_broadphase broadphase;
+    tac_culling culling;
+    tac_pairs pairs;
+    tac_manifolds manifolds;
+    tac_gate gate;
+    tac_events events;
+    tac_profile profile;
+};
+
+static inline tac_entity *entity_at(const tac_physics *physics, uint32_t slot) {
+    return store_entity(physics->store, slot);
+}
+
+static inline tac_body *body_at(const tac_physics *physics, uint32_t slot) {
+    return &physics->bodies.records.items[slot];
+}
+
+/* Of a body that has them. */
+static inline tac_extras *extras_at(const tac_physics *physics, uint32_t slot) {
+    return &physics->bodies.extras.items[body_at(physics, slot)->extras];
+}
+
+/* 0 if it is not awake. */
+static inline uint32_t awake_index(const tac_physics *physics, uint32_t slot) {
+    return physics->awake.indices.items[slot];
+}
+
+static inline tac_pair *pair_at(const tac_physics *physics, uint32_t index) {
+    return &physics->pairs.records.items[index];
+}
+
+static inline tac_manifold *manifold_at(const tac_physics *physics, uint32_t index) {
+    return &physics->manifolds.records.items[index];
+}
+
+/* Whether physics takes calls now. */
+tac_status tac_physics_check_open(const tac_physics *physics);

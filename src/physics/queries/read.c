@@ -1,0 +1,104 @@
+/* Reading back an entity's collider, its state and its open contacts. */
+#include <tactus/queries.h>
+
+#include "physics/collider.h"
+#include "physics/contacts/touches.h"
+#include "physics/families.h"
+#include "physics/geometry/mass.h"
+#include "physics/queries/shortlist.h"
+#include "physics/sight.h"
+#include "support/error.h"
+#include "support/float_mode.h"
+#include "support/sized.h"
+
+static uint32_t ticks_until(const tac_physics *physics, uint64_t tick) {
+    return tick > physics->schedule.tick ? (uint32_t)(tick - physics->schedule.tick) : 0;
+}
+
+static tac_collider_def collider_of(const tac_physics *physics, uint32_t slot) {
+    const tac_body *body = body_at(physics, slot);
+    tac_collider_def def = {.body = body->kind,
+                            .shape = tac_shape_of_convex(&body->shape),
+                            .shell = body->shell,
+                            .shell_threshold = body->shell_threshold,
+                            .density = body->density,
+                            .friction = body->friction,
+                            .restitution = body->restitution,
+                            .linear_damping = body->linear_damping,
+                            .angular_damping = body->angular_damping,
+                            .gravity_scale = body->gravity_scale,
+                            .group = body->group,
+                            .mask = body->mask,
+                            .source_ticks = TAC_FOR_EVER,
+                            .parent = parent_id(physics, slot),
+                            .sensor = body->sensor,
+                            .lock_rotation = body->lock_rotation,
+                            .enabled = body->enabled,
+                            .events = body->events,
+                            .cullable = body->cullable,
+                            .focus = body->focus};
+    if (body->extras == TAC_NONE) return def;
+
+    const tac_extras *extras = extras_at(physics, slot);
+    def.arm_after = ticks_until(physics, extras->arm_tick);
+    def.source = extras->source;
+    bool ends = body->has_source ? extras->source_end_tick != 0 : !tac_id_is_nil(extras->source);
+    if (ends) def.source_ticks = ticks_until(physics, extras->source_end_tick);
+    return def;
+}
+
+tac_status tac_physics_read_collider(tac_physics *physics, tac_id id, tac_collider_def *collider) {
+    if (!tac_check_def_size(collider, "collider")) return TAC_ERR_ARGUMENT;
+    uint32_t slot = 0;
+    TAC_TRY(tac_sight_resolve(physics, id, &slot));
+    tac_collider_def def = collider_of(physics, slot);
+    tac_def_give(collider, collider->size, &def, sizeof def);
+    return TAC_OK;
+}
+
+tac_status tac_physics_read_body(tac_physics *physics, tac_id id, tac_body_state *state, size_t state_size) {
+    if (!tac_check_given(state, "state")) return TAC_ERR_ARGUMENT;
+    uint32_t slot = 0;
+    TAC_TRY(tac_sight_resolve(physics, id, &slot));
+    const tac_body *body = body_at(physics, slot);
+    uint32_t head = family_head(physics, slot);
+    bool could_be_awake = !body_is_static(body_at(physics, head)) && !body->culled;
+
+    tac_float_mode mode = tac_float_mode_enter();
+    tac_body_state read = {.mass = body_is_dynamic(body) ? tac_mass_of(&body->shape, body->density).mass : 0,
+                           .asleep = could_be_awake && !awake_index(physics, slot),
+                           .culled = body->culled,
+                           .collides = body_collides(body)};
+    tac_sized_give(state, state_size, &read, sizeof read);
+    tac_float_mode_leave(mode);
+    return TAC_OK;
+}
+
+tac_status tac_physics_list_contacts(tac_physics *physics, tac_id id, tac_contact *contacts,
+                                     size_t contact_size, size_t capacity, size_t *count) {
+    tac_shortlist list;
+    if (!tac_shortlist_begin(&list, contacts, contact_size, capacity, count, "contacts"))
+        return TAC_ERR_ARGUMENT;
+    uint32_t slot = 0;
+    TAC_TRY(tac_sight_resolve(physics, id, &slot));
+
+    tac_float_mode mode = tac_float_mode_enter();
+    const tac_pairs *pairs = &physics->pairs;
+    for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
+         edge = edge_next(pairs, edge)) {
+        const tac_pair *pair = edge_pair(pairs, edge);
+        if (!pair->open) continue;
+        const tac_entity *other = entity_at(physics, edge_other(pairs, edge));
+        tac_contact contact = {.other = other->id,
+                               .other_tag = other->tag,
+                               .part = pair_part(pair, edge % 2),
+                               .other_part = pair_part(pair, 1 - edge % 2),
+                               .impulse = tac_pairs_impulse(physics, pair),
+                               .sensor = pair->sensor,
+                               .reached_body = pair->reached_body};
+        tac_shortlist_offer(&list, &contact, sizeof contact);
+    }
+    tac_float_mode_leave(mode);
+    *count = tac_shortlist_finish(&list);
+    return TAC_OK;
+}

@@ -1,0 +1,71 @@
+#include "physics/shells/reshape.h"
+
+#include "physics/collider.h"
+#include "physics/contacts/narrow.h"
+#include "physics/disturb.h"
+#include "physics/physics.h"
+
+static const tac_shell NO_SHELL = {TAC_SHELL_NONE, TAC_DEFAULT_SHELL_SCALE};
+
+void tac_reshape(tac_physics *physics, uint32_t slot, tac_convex shape, tac_shell shell) {
+    tac_body *body = body_at(physics, slot);
+    body->shape = shape;
+    body->shell = shell;
+    store_mark(physics->store, entity_at(physics, slot), TAC_CHANGE_COLLIDER);
+    tac_awake_refresh(physics, slot);
+    tac_pairs_refresh_shells(physics, slot);
+    tac_disturb_geometry(physics, slot, TAC_REASON_RESHAPED);
+}
+
+static bool is_settling(const tac_physics *physics, uint32_t slot) {
+    return body_at(physics, slot)->extras != TAC_NONE && extras_at(physics, slot)->settle_tick != 0;
+}
+
+static void cancel_settling(tac_physics *physics, uint32_t slot) {
+    if (!is_settling(physics, slot)) return;
+    extras_at(physics, slot)->settle_tick = 0;
+    tac_timers_update(physics, slot);
+}
+
+tac_status tac_reshape_set_shape(tac_physics *physics, uint32_t slot, const tac_shape *shape) {
+    const tac_body *body = body_at(physics, slot);
+    if (shape->type != TAC_SHAPE_CUBOID) {
+        cancel_settling(physics, slot);
+        tac_reshape(physics, slot, tac_convex_of_shape(shape), NO_SHELL);
+        return TAC_OK;
+    }
+    if (body_has_shell(body) && !tac_check_shell(body->shell, shape->half_extents)) return TAC_ERR_ARGUMENT;
+    if (is_settling(physics, slot) &&
+        !tac_check_shell(extras_at(physics, slot)->settling_shell, shape->half_extents)) {
+        return TAC_ERR_ARGUMENT;
+    }
+    tac_reshape(physics, slot, tac_convex_of_shape(shape), body->shell);
+    return TAC_OK;
+}
+
+tac_status tac_reshape_raise_shell(tac_physics *physics, uint32_t slot, tac_shell shell, uint32_t settle) {
+    const tac_body *body = body_at(physics, slot);
+    if (body->shape.kind != TAC_CONVEX_CUBOID) {
+        return tac_entity_refuse(entity_at(physics, slot), TAC_ERR_WRONG_KIND,
+                                 "is not a cuboid, and only a cuboid can have a shell");
+    }
+    if (!tac_check_shell(shell, body->shape.half)) return TAC_ERR_ARGUMENT;
+    if (settle == 0) {
+        cancel_settling(physics, slot);
+        tac_reshape(physics, slot, body->shape, shell);
+    } else {
+        tac_extras *extras = tac_bodies_need_extras(&physics->bodies, slot);
+        extras->settling_shell = shell;
+        extras->settle_tick = physics->schedule.tick + settle;
+        tac_timers_update(physics, slot);
+    }
+    return TAC_OK;
+}
+
+void tac_reshape_drop_shell(tac_physics *physics, uint32_t slot, uint32_t grace) {
+    const tac_body *body = body_at(physics, slot);
+    cancel_settling(physics, slot);
+    if (!body_has_shell(body)) return;
+    if (grace > 0) tac_narrow_grant_grace(physics, slot, physics->schedule.tick + grace);
+    tac_reshape(physics, slot, body->shape, NO_SHELL);
+}

@@ -1,0 +1,8 @@
+/* Sorting the manifolds that are being solved into batches: one for each colour and kind, in a fixed order.
+ * A body meets its contacts in that order whatever the number of lanes. */
+#pragma once
+
+#include <tactus/physics.h>
+
+/* Fills the solver's jobs. */
+bool tac_batches_form(tac_physics *physics);

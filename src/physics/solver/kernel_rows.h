@@ -1,0 +1,153 @@
+/* The contact constraints of one set of lanes, and the operations on their rows.
+ *
+ * A row is one direction in which a contact can push. Normal, arms and inertia stay fixed for the step, so
+ * all that a row needs is worked out once. Side b may be fixed: its velocity is then the same all step, and
+ * is folded into each row as a constant. */
+#pragma once
+
+#include "physics/solver/kernels.h"
+#include "physics/solver/lanes_gather.h"
+
+/* The part of a contact's kind that is a constant in each copy of a kernel. */
+typedef struct kernel_variant {
+    bool turns, two_bodies;
+} kernel_variant;
+
+/* How a row meets one body's rotation. */
+typedef struct lever {
+    lanes3 arm;      /* the speed along the row for each unit of spin */
+    lanes3 response; /* the spin for each unit of impulse */
+} lever;
+
+typedef struct contact_row {
+    lanes impulse;
+    lanes fixed_speed; /* what a fixed side b adds */
+    lever a, b;
+} contact_row;
+
+typedef struct point_rows {
+    lanes mass;
+    lanes first_separation, separation;
+    lanes closing_speed; /* before the step */
+    lanes step_impulse;
+    lanes radius; /* from the centre of friction */
+    contact_row normal;
+} point_rows;
+
+typedef struct contact_block {
+    lanes3 normal, tangents[2];
+    lanes inverse_mass_a, inverse_mass_b;
+    lanes friction;
+    lanes slide_mass_00, slide_mass_01, slide_mass_11; /* of the two tangent rows, as one 2 × 2 system */
+    contact_row slides[2];
+    lanes twist_mass;
+    contact_row twist;
+    point_rows points[];
+} contact_block;
+
+static size_t block_size(tac_contact_kind kind) {
+    return sizeof(contact_block) + kind.points * sizeof(point_rows);
+}
+
+/* Velocities, or travels, of both sides. */
+typedef struct motions {
+    lanes3 linear_a, angular_a, linear_b, angular_b;
+} motions;
+
+/* Where a kernel is in its batch. */
+typedef struct cursor {
+    kernel_variant variant;
+    int points;
+    contact_block *block;
+    const uint32_t *manifolds, *bodies_a, *bodies_b;
+} cursor;
+
+TAC_ALWAYS_INLINE motions gather_motions(tac_twist *twists, const cursor *at, kernel_variant variant) {
+    motions m = {lanes3_zero(), lanes3_zero(), lanes3_zero(), lanes3_zero()};
+    m.linear_a = lanes_gather(QUADS(twists, linear, at->bodies_a)).xyz;
+    if (variant.turns) m.angular_a = lanes_gather(QUADS(twists, angular, at->bodies_a)).xyz;
+    if (!variant.two_bodies) return m;
+    m.linear_b = lanes_gather(QUADS(twists, linear, at->bodies_b)).xyz;
+    if (variant.turns) m.angular_b = lanes_gather(QUADS(twists, angular, at->bodies_b)).xyz;
+    return m;
+}
+
+TAC_ALWAYS_INLINE void scatter_motions(tac_twist *twists, const cursor *at, const motions *m) {
+    lanes3_scatter(QUADS(twists, linear, at->bodies_a), m->linear_a);
+    if (at->variant.turns) lanes3_scatter(QUADS(twists, angular, at->bodies_a), m->angular_a);
+    if (!at->variant.two_bodies) return;
+    lanes3_scatter(QUADS(twists, linear, at->bodies_b), m->linear_b);
+    if (at->variant.turns) lanes3_scatter(QUADS(twists, angular, at->bodies_b), m->angular_b);
+}
+
+/* How b moves from a along a direction, by their linear parts. */
+TAC_ALWAYS_INLINE lanes linear_parting(const cursor *at, const motions *m, lanes3 direction) {
+    return at->variant.two_bodies ? lanes3_dot(direction, lanes3_sub(m->linear_b, m->linear_a))
+                                  : -lanes3_dot(direction, m->linear_a);
+}
+
+/* Adds to that what their angular parts give at the row. A fixed side counts for `time`: 1 for a speed. */
+TAC_ALWAYS_INLINE lanes row_parting(const cursor *at, const motions *m, const contact_row *row, lanes linear,
+                                    float time) {
+    if (at->variant.turns) linear -= lanes3_dot(row->a.arm, m->angular_a);
+    if (!at->variant.two_bodies) return linear + row->fixed_speed * time;
+    return at->variant.turns ? linear + lanes3_dot(row->b.arm, m->angular_b) : linear;
+}
+
+TAC_ALWAYS_INLINE void apply_linear(const cursor *at, motions *m, lanes3 impulse) {
+    m->linear_a = lanes3_sub_scaled(m->linear_a, impulse, at->block->inverse_mass_a);
+    if (at->variant.two_bodies)
+        m->linear_b = lanes3_add_scaled(m->linear_b, impulse, at->block->inverse_mass_b);
+}
+
+TAC_ALWAYS_INLINE void apply_angular(const cursor *at, motions *m, const contact_row *row, lanes impulse) {
+    if (!at->variant.turns) return;
+    m->angular_a = lanes3_sub_scaled(m->angular_a, row->a.response, impulse);
+    if (at->variant.two_bodies) m->angular_b = lanes3_add_scaled(m->angular_b, row->b.response, impulse);
+}
+
+/* The speed along one row for each unit of impulse along another, by turning alone. */
+TAC_ALWAYS_INLINE lanes angular_coupling(const cursor *at, const contact_row *first,
+                                         const contact_row *second) {
+    if (!at->variant.turns) return lanes_splat(0);
+    lanes coupling = lanes3_dot(first->a.arm, second->a.response);
+    return at->variant.two_bodies ? coupling + lanes3_dot(first->b.arm, second->b.response) : coupling;
+}
+
+TAC_ALWAYS_INLINE lanes linear_coupling(const cursor *at) {
+    return at->variant.two_bodies ? at->block->inverse_mass_a + at->block->inverse_mass_b
+                                  : at->block->inverse_mass_a;
+}
+
+/* A single point has no grip against spinning about the normal. */
+TAC_ALWAYS_INLINE bool resists_twist(const cursor *at) {
+    return at->variant.turns && at->points > 1;
+}
+
+TAC_ALWAYS_INLINE lanes3 along_tangents(const contact_block *block, lanes first, lanes second) {
+    return lanes3_add_scaled(lanes3_scale(block->tangents[0], first), block->tangents[1], second);
+}
+
+typedef void block_kernel(const tac_solve *solve, const cursor *at);
+
+TAC_ALWAYS_INLINE void run_variant(const tac_solve *solve, const tac_batch *batch, block_kernel *kernel,
+                                   kernel_variant variant) {
+    char *blocks = batch->blocks;
+    for (uint32_t first = 0; first < batch->count; first += LANES, blocks += block_size(batch->kind)) {
+        kernel(solve, &(cursor){variant, variant.turns ? batch->kind.points : 1, (void *)blocks,
+                                batch->manifolds + first, batch->bodies_a + first, batch->bodies_b + first});
+    }
+}
+
+/* Runs a kernel over a batch, in the copy of it that is compiled for the batch's kind. */
+TAC_ALWAYS_INLINE void run_batch(const tac_solve *solve, const tac_batch *batch, block_kernel *kernel) {
+    if (batch->kind.turns && batch->kind.two_bodies) {
+        run_variant(solve, batch, kernel, (kernel_variant){.turns = true, .two_bodies = true});
+    } else if (batch->kind.turns) {
+        run_variant(solve, batch, kernel, (kernel_variant){.turns = true, .two_bodies = false});
+    } else if (batch->kind.two_bodies) {
+        run_variant(solve, batch, kernel, (kernel_variant){.turns = false, .two_bodies = true});
+    } else {
+        run_variant(solve, batch, kernel, (kernel_variant){.turns = false, .two_bodies = false});
+    }
+}

@@ -1,0 +1,120 @@
+#include "physics/math/trigonometry.h"
+#include "physics/moves.h"
+#include "physics/physics.h"
+#include "physics/solver/batches.h"
+
+/* The contact spring, in Hz. A stiffer one jitters and a softer one sags under load. It is also kept to an
+ * eighth of the rate of sub-steps. */
+static const float CONTACT_FREQUENCY = 30;
+
+/* Heavy damping keeps overlap from popping bodies apart. */
+static const float CONTACT_DAMPING_RATIO = 10;
+
+void tac_solver_release(tac_solver *solver, const tac_allocator *allocator) {
+    TAC_RELEASE(allocator, solver->body_memory);
+    TAC_RELEASE(allocator, solver->block_memory);
+    TAC_RELEASE(allocator, solver->lane_memory);
+    TAC_RELEASE(allocator, solver->jobs);
+    TAC_RELEASE(allocator, solver->attachments);
+    TAC_RELEASE(allocator, solver->arrived);
+    TAC_RELEASE(allocator, solver->fast);
+    TAC_RELEASE(allocator, solver->drowsy);
+    TAC_RELEASE(allocator, solver->island);
+}
+
+static tac_softness softness(float frequency, float damping_ratio, float substep) {
+    float omega = 2 * TAC_PI * frequency;
+    float damping = 2 * damping_ratio + substep * omega;
+    float stiffness = substep * omega * damping;
+    return (tac_softness){omega / damping, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
+}
+
+static void *carve(unsigned char **memory, size_t size) {
+    void *part = *memory;
+    *memory += size;
+    return part;
+}
+
+/* There is always a spare body after the last, for the spare lanes of batches to write to. */
+static bool lay_out_bodies(tac_physics *physics) {
+    tac_solver *solver = &physics->solver;
+    size_t count = ((size_t)physics->awake.movers.count / TAC_MAX_LANES + 1) * TAC_MAX_LANES;
+    size_t each = sizeof(tac_solver_body) + sizeof(tac_inverse_mass) + 4 * sizeof(tac_twist);
+    if (!TAC_RESERVE(physics->allocator, solver->body_memory, count * each)) return false;
+
+    tac_solver_bodies *bodies = &solver->bodies;
+    unsigned char *memory = solver->body_memory.items;
+    bodies->count = (uint32_t)count;
+    bodies->bodies = carve(&memory, count * sizeof(tac_solver_body));
+    bodies->masses = carve(&memory, count * sizeof(tac_inverse_mass));
+    bodies->velocities = carve(&memory, count * sizeof(tac_twist));
+    bodies->free_velocities = carve(&memory, count * sizeof(tac_twist));
+    bodies->pulls = carve(&memory, count * sizeof(tac_twist));
+    bodies->drags = carve(&memory, count * sizeof(tac_twist));
+    bodies->travels = physics->awake.travels.items;
+    return true;
+}
+
+static void load_bodies(tac_physics *physics) {
+    const tac_solver_bodies *bodies = &physics->solver.bodies;
+    for (uint32_t index = 0; index < bodies->count; index++) {
+        if (index == 0 || index >= physics->awake.movers.count) {
+            bodies->bodies[index] = (tac_solver_body){.rotation.w = 1};
+            bodies->velocities[index] = (tac_twist){0};
+            continue;
+        }
+        const tac_mover *mover = &physics->awake.movers.items[index];
+        const tac_entity *entity = mover->entity;
+        bodies->bodies[index] = (tac_solver_body){mover->constants, entity->rotation};
+        if (mover->constants.inverse_mass == 0) {
+            const tac_body *body = body_at(physics, mover->slot);
+            if (body->has_move && !body->attached)
+                tac_moves_steer(physics, mover->slot, &bodies->bodies[index].constants);
+        }
+        bodies->velocities[index] =
+            (tac_twist){.linear = entity->velocity, .angular = entity->angular_velocity};
+    }
+}
+
+static void run_contacts(const tac_solver *solver, const tac_solve *solve, tac_contact_pass pass) {
+    for (uint32_t i = 0; i < solver->jobs.count; i++) {
+        const tac_job *job = &solver->jobs.items[i];
+        if (pass != TAC_PASS_BOUNCE || job->batch.kind.bounces)
+            job->kernels->contact_passes[pass](solve, &job->batch);
+    }
+}
+
+static void run_bodies(const tac_solver *solver, const tac_solve *solve, tac_body_pass pass) {
+    solver->kernels->body_passes[pass](solve);
+}
+
+bool tac_solver_step(tac_physics *physics) {
+    const tac_solver *solver = &physics->solver;
+    if (!lay_out_bodies(physics) || !tac_batches_form(physics)) return false;
+    load_bodies(physics);
+
+    float step = physics->schedule.step_seconds, substep = step / TAC_SUBSTEPS;
+    float frequency = float_min(CONTACT_FREQUENCY, 0.125F / substep);
+    tac_solve solve = {.bodies = solver->bodies,
+                       .manifolds = physics->manifolds.records.items,
+                       .gravity = physics->settings.gravity,
+                       .step = step,
+                       .substep = substep,
+                       .between_bodies = softness(frequency, CONTACT_DAMPING_RATIO, substep),
+                       /* Stiffer, so that a pile cannot press a body through the floor. */
+                       .against_fixed = softness(2 * frequency, CONTACT_DAMPING_RATIO / 2, substep)};
+
+    run_bodies(solver, &solve, TAC_PASS_BEGIN);
+    run_contacts(solver, &solve, TAC_PASS_PREPARE);
+    for (int done = 1; done <= TAC_SUBSTEPS; done++) {
+        run_bodies(solver, &solve, TAC_PASS_ACCELERATE);
+        run_contacts(solver, &solve, TAC_PASS_PUSH);
+        run_bodies(solver, &solve, TAC_PASS_MOVE);
+        solve.elapsed = substep * (float)done;
+        run_contacts(solver, &solve, TAC_PASS_RELAX);
+    }
+    run_contacts(solver, &solve, TAC_PASS_BOUNCE);
+    run_contacts(solver, &solve, TAC_PASS_STORE);
+    run_bodies(solver, &solve, TAC_PASS_FINISH);
+    return true;
+}

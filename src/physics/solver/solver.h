@@ -1,0 +1,30 @@
+/* The solver: one step of the awake bodies under their manifolds, in sub-steps of soft constraints.
+ * Everything here is scratch. None of it lasts from one step to the next. */
+#pragma once
+
+#include <tactus/physics.h>
+
+#include "physics/solver/kernels.h"
+#include "support/memory.h"
+
+/* A batch with the kernels that run it. */
+typedef struct tac_job {
+    tac_batch batch;
+    const tac_kernels *kernels;
+} tac_job;
+
+typedef struct tac_solver {
+    const tac_kernels *kernels;
+    TAC_ARRAY(unsigned char) body_memory, block_memory;
+    tac_solver_bodies bodies;
+    tac_indices lane_memory;
+    TAC_ARRAY(tac_job) jobs;
+
+    /* Slots that later stages of the step must visit. */
+    tac_indices attachments, arrived, fast, drowsy, island;
+} tac_solver;
+
+/* Leaves the new velocities and rotations in `bodies`, and the travels with the awake. */
+bool tac_solver_step(tac_physics *physics);
+
+void tac_solver_release(tac_solver *solver, const tac_allocator *allocator);

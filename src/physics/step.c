@@ -1,0 +1,64 @@
+/* A step collides last, not first. Its events then describe the poses that the game sees, and the next step
+ * finds its manifolds ready, except where a command has disturbed them. */
+#include "physics/step.h"
+
+#include "physics/contacts/narrow.h"
+#include "physics/families.h"
+#include "physics/moves.h"
+#include "physics/physics.h"
+#include "physics/sight.h"
+#include "physics/solver/continuous.h"
+#include "physics/solver/islands.h"
+#include "physics/solver/write_back.h"
+
+bool tac_step_before_query(tac_physics *physics) {
+    tac_sight_all(physics);
+    return tac_broadphase_place(physics);
+}
+
+bool tac_step_flush(tac_physics *physics) {
+    if (!tac_step_before_query(physics) || !tac_culling_update(physics)) return false;
+    tac_broadphase_excuse_lone_statics(physics);
+    return true;
+}
+
+bool tac_step_after_commands(tac_physics *physics) {
+    tac_profile *profile = &physics->profile;
+    if (!tac_step_before_query(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_COMMANDS);
+
+    if (!tac_culling_update(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_CULLING);
+
+    if (!tac_broadphase_pair_disturbed(physics) || !tac_narrow_judge_disturbed(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_COMMANDS);
+    return true;
+}
+
+bool tac_step(tac_physics *physics) {
+    tac_profile *profile = &physics->profile;
+    if (!tac_solver_step(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_SOLVER);
+
+    if (!tac_write_back(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_WRITE_BACK);
+
+    if (!tac_broadphase_pair_escaped(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_BROAD_PHASE);
+
+    tac_continuous_stop_fast_bodies(physics);
+    tac_profile_lap(profile, TAC_STAGE_CONTINUOUS);
+
+    /* Attachments can follow only now that their parents' paths are final. */
+    tac_families_follow(physics);
+    if (!tac_broadphase_pair_escaped(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_BROAD_PHASE);
+
+    if (!tac_narrow_judge_active(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_NARROW_PHASE);
+
+    tac_moves_finish(physics);
+    tac_islands_sleep(physics);
+    tac_profile_lap(profile, TAC_STAGE_SLEEP);
+    return true;
+}

@@ -1,0 +1,136 @@
+#include <tactus/events.h>
+
+#include "physics/physics.h"
+#include "physics/step.h"
+#include "support/error.h"
+#include "support/float_mode.h"
+#include "support/sized.h"
+
+static uint64_t greatest_common_divisor(uint64_t a, uint64_t b) {
+    while (b != 0) {
+        uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* Adds time to the accumulator and takes out the whole steps. It is exact as long as the durations have a
+ * common unit of at least 2^-32 steps; if not, the old leftover is rounded down to the new unit. */
+static uint64_t spend(tac_duration *leftover, tac_duration elapsed, uint32_t step_rate) {
+    uint64_t scaled = (uint64_t)elapsed.count * step_rate;
+    uint64_t steps = scaled / elapsed.per_second;
+
+    uint64_t unit = leftover->per_second / greatest_common_divisor(leftover->per_second, elapsed.per_second) *
+                    elapsed.per_second;
+    if (unit > UINT32_MAX) unit = elapsed.per_second;
+    uint64_t parts = leftover->count * unit / leftover->per_second +
+                     scaled % elapsed.per_second * (unit / elapsed.per_second);
+
+    uint64_t common = greatest_common_divisor(parts % unit, unit);
+    *leftover = (tac_duration){(uint32_t)(parts % unit / common), (uint32_t)(unit / common)};
+    return steps + parts / unit;
+}
+
+static uint32_t steps_due(tac_physics *physics, tac_duration elapsed) {
+    uint64_t steps = spend(&physics->schedule.leftover, elapsed, physics->settings.step_rate);
+    if (steps <= physics->settings.max_steps_per_tick) return (uint32_t)steps;
+    physics->schedule.dropped_steps += steps - physics->settings.max_steps_per_tick;
+    return physics->settings.max_steps_per_tick;
+}
+
+static bool simulate(tac_physics *physics, tac_duration elapsed) {
+    tac_schedule *schedule = &physics->schedule;
+    if (!tac_step_after_commands(physics)) return false;
+
+    uint32_t steps = steps_due(physics, elapsed);
+    if (steps > 0) {
+        schedule->step_count = steps;
+        for (schedule->steps_done = 0; schedule->steps_done < steps; schedule->steps_done++) {
+            if (!tac_step(physics)) return false;
+        }
+    }
+
+    if (!tac_events_publish(&physics->events, physics->allocator)) return false;
+    tac_profile_lap(&physics->profile, TAC_STAGE_EVENTS);
+    tac_profile_close_counts(physics, steps);
+    schedule->tick++;
+    schedule->order = 0;
+    return true;
+}
+
+static tac_physics_tick aware_tick(tac_physics *physics, const tac_tick *tick) {
+    return (tac_physics_tick){tick->world, physics, tick->number, tick->elapsed,
+                              tac_physics_event_count(physics)};
+}
+
+/* Does no harm if it has been done for this tick already. */
+static void fire_timers(tac_physics *physics) {
+    tac_float_mode mode = tac_float_mode_enter();
+    tac_timers_fire(physics);
+    tac_float_mode_leave(mode);
+}
+
+static void on_input(void *user, const tac_tick *tick, const tac_input *input) {
+    tac_physics *physics = user;
+    const tac_games *games = &physics->games;
+    fire_timers(physics);
+    tac_physics_tick aware = aware_tick(physics, tick);
+    if (games->plain.on_input) games->plain.on_input(games->plain.user, tick, input);
+    if (games->aware.on_input) games->aware.on_input(games->aware.user, &aware, input);
+}
+
+static void on_tick(void *user, const tac_tick *tick) {
+    tac_physics *physics = user;
+    const tac_games *games = &physics->games;
+    tac_profile_begin(&physics->profile, physics->settings.profile);
+    fire_timers(physics);
+
+    tac_physics_tick aware = aware_tick(physics, tick);
+    if (games->plain.on_tick) games->plain.on_tick(games->plain.user, tick);
+    if (games->aware.on_tick) games->aware.on_tick(games->aware.user, &aware);
+    tac_profile_lap(&physics->profile, TAC_STAGE_GAME);
+
+    tac_float_mode mode = tac_float_mode_enter();
+    bool finished = simulate(physics, tick->elapsed);
+    tac_float_mode_leave(mode);
+    if (!finished) {
+        tac_world_fail(physics->world);
+        return;
+    }
+
+    aware = aware_tick(physics, tick);
+    if (games->aware.post_physics) games->aware.post_physics(games->aware.user, &aware);
+    tac_profile_lap(&physics->profile, TAC_STAGE_GAME);
+    tac_profile_close_times(&physics->profile);
+}
+
+bool tac_games_init(tac_physics *physics, const tac_physics_def *def) {
+    tac_games *games = &physics->games;
+    *games = (tac_games){
+        {sizeof(tac_game), physics, on_input, on_tick}, tac_game_default(), tac_physics_game_default()};
+    if (def->game && def->plain_game) {
+        tac_fail(TAC_ERR_ARGUMENT, "plain_game: must be NULL if `game` is given");
+        return false;
+    }
+    if (def->plain_game)
+        return tac_def_take(&games->plain, sizeof games->plain, def->plain_game, "plain_game");
+    return !def->game || tac_def_take(&games->aware, sizeof games->aware, def->game, "game");
+}
+
+const tac_game *tac_physics_as_game(const tac_physics *physics) {
+    return physics ? &physics->games.outer : NULL;
+}
+
+tac_status tac_physics_run_tick(tac_physics *physics, tac_duration elapsed) {
+    TAC_TRY(tac_physics_check_open(physics));
+    return tac_world_run_tick(physics->world, &physics->games.outer, elapsed);
+}
+
+tac_status tac_physics_flush(tac_physics *physics) {
+    TAC_TRY(tac_physics_check_open(physics));
+    tac_float_mode mode = tac_float_mode_enter();
+    bool finished = tac_step_flush(physics);
+    tac_float_mode_leave(mode);
+    return finished ? TAC_OK : TAC_ERR_MEMORY;
+}
