@@ -2,6 +2,7 @@
 #include "physics/support/busy_scene.h"
 
 #include <fenv.h>
+#include <string.h>
 
 enum { TICKS = 150, PILE = 150 };
 
@@ -11,8 +12,8 @@ typedef struct history {
     size_t events;
 } history;
 
-static void mix(uint64_t *mark, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) *mark = (*mark ^ ((const unsigned char *)bytes)[i]) * 1099511628211U;
+static void mix(uint64_t *mark, uint64_t bits) {
+    *mark = (*mark ^ *mark >> 32 ^ bits) * 1099511628211U;
 }
 
 static void mix_event(uint64_t *mark, const tac_event *event) {
@@ -20,8 +21,12 @@ static void mix_event(uint64_t *mark, const tac_event *event) {
                               event->a->part, event->b->part, event->reached_body};
     const double numbers[] = {event->point.x,  event->point.y,  event->point.z, event->normal.x,
                               event->normal.y, event->normal.z, event->speed,   event->time};
-    mix(mark, words, sizeof words);
-    mix(mark, numbers, sizeof numbers);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) mix(mark, words[i]);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        uint64_t bits;
+        memcpy(&bits, &numbers[i], sizeof bits);
+        mix(mark, bits);
+    }
 }
 
 static history play(const char *simd, bool inquisitive) {

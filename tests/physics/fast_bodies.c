@@ -84,8 +84,10 @@ TEST(a_shot_reports_the_sensor_before_the_wall_and_not_the_one_behind) {
     event_log log = EXPECT_EVENTS(tick(sim), 3);
 
     EXPECT_NEAR(EXPECT_START(log, 0, shot, before).details.time, 0.89 / 6, 0.01 / 6);
-    EXPECT_STOP(log, 1, shot, before, TAC_REASON_SEPARATED);
-    tac_event hit = EXPECT_START(log, 2, shot, wall).details;
+    /* The sensor's stop may be timed at the end of the step, after the hit. */
+    size_t stop = log.events[1].details.kind == TAC_EVENT_STOP ? 1 : 2;
+    EXPECT_STOP(log, stop, shot, before, TAC_REASON_SEPARATED);
+    tac_event hit = EXPECT_START(log, 3 - stop, shot, wall).details;
     EXPECT_NEAR(hit.time, 2.899 / 6, 0.01 / 6);
     EXPECT_NEAR(hit.speed, 360, 0.1);
     EXPECT_XYZ(hit.point, 0, 0.5, 0, 0.01);

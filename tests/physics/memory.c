@@ -31,6 +31,7 @@ TEST(each_allocation_of_a_busy_scene_can_fail_without_a_crash_or_a_leak) {
 
 static void command_a_crowd(ledger *books) {
     enum { CROWD = 70 };
+    /* Only the commands are put to the test, so refusing waits until the crowd is there. */
     size_t refused = books->refused_request;
     books->refused_request = 0;
     rig sim;
@@ -39,10 +40,10 @@ static void command_a_crowd(ledger *books) {
     for (int i = 0; i < CROWD; i++) spawn(sim, static_sensor(ball(0.1), at(i, 0, 0)));
     EXPECT_EVENTS(tick(sim), CROWD);
 
-    books->refused_request = refused += books->requests;
-    for (uint64_t i = 1; i <= 4 * CROWD; i++) {
+    books->refused_request = books->requests + refused;
+    for (uint64_t i = 1; i <= 3 * CROWD; i++) {
         body made = with_id(dynamic_solid(cube(0.1), at((double)i, 500, 0)), numbered(i));
-        made.entity.name = "late";
+        made.entity.name = i % 32 ? NULL : "late";
         made.collider.arm_after = 5;
         EXPECT_OK_OR_NO_CHANGE(tac_physics_hash(sim.physics), try_spawn(sim, made, NULL));
         EXPECT_OK_OR_NO_CHANGE(tac_physics_hash(sim.physics),

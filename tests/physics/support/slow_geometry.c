@@ -206,8 +206,11 @@ double reach_of(const figure *subject) {
 
 double slow_distance_to_bounds(const figure *subject, point from) {
     static const point axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    /* A stella's spikes are the corners of the oriented bounds of either shell. */
+    figure bounded = *subject;
+    if (bounded.shell.type != TAC_SHELL_NONE) bounded.shell.type = TAC_SHELL_STELLA;
     piece pieces[MAX_PIECES];
-    int count = pieces_of(subject, pieces);
+    int count = pieces_of(&bounded, pieces);
     double squared = 0;
     for (int axis = 0; axis < 3; axis++) {
         double along = dot(from, axes[axis]), outside = INFINITY;

@@ -42,7 +42,7 @@ pose pose_between(pose from, pose to, double fraction);
 /* How far the figure's farthest point is from its centre. */
 double reach_of(const figure *subject);
 separation slow_separation(const figure *a, const figure *b);
-/* From a point to the figure's box along the world's axes. */
+/* From a point to the box, along the world's axes, around the shape or the shell's oriented bounds. */
 double slow_distance_to_bounds(const figure *subject, point from);
 /* Shifts `b` until its gap to `a` is about `gap`. */
 void bring_to_gap(const figure *a, figure *b, double gap);
