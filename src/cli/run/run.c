@@ -1,0 +1,153 @@
+/* Loads a scene, then alternates between a timed tick and printing what it gave. */
+#include "cli/run/run.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/run/printer.h"
+#include "cli/run/progress.h"
+
+typedef struct run {
+    const arguments *given;
+    const char *file_name; /* As messages give it. */
+    tac_scene *scene;
+    const tac_scene_facts *facts;
+    const printer *print;
+    page layout;
+    progress_line progress;
+    run_summary summary;
+    run_profile profile;
+    tick_times times;
+} run;
+
+/* As compilers do it: "FILE:LINE: PATH: CAUSE", without the parts that there are not. */
+static void complain_of_fault(const char *file_name, const tac_fault *fault) {
+    char line[sizeof ":4294967295"] = "";
+    if (fault->line > 0) (void)snprintf(line, sizeof line, ":%" PRIu32, fault->line);
+    complain("%s%s: %s%s%s", file_name, line, fault->path, fault->path[0] != '\0' ? ": " : "", fault->cause);
+}
+
+static exit_status load(run *self) {
+    bool from_input = strcmp(self->given->scene, "-") == 0;
+    self->file_name = from_input ? "standard input" : self->given->scene;
+    FILE *file = from_input ? stdin : fopen(self->given->scene, "rb");
+    if (!file) {
+        complain("%s: %s", self->file_name, strerror(errno));
+        return EXIT_BAD_INPUT;
+    }
+    tac_fault fault;
+    self->scene = tac_scene_load(file, self->given->profile, &fault);
+    if (!from_input) (void)fclose(file);
+    if (self->scene) return EXIT_DONE;
+    complain_of_fault(self->file_name, &fault);
+    return fault.out_of_memory ? EXIT_FAILED : EXIT_BAD_INPUT;
+}
+
+/* Reading each event is part of the tick, as it is for a game. */
+static tac_status run_timed_tick(run *self) {
+    const tac_physics *physics = self->facts->physics;
+    uint64_t start = tac_clock_now();
+    tac_status status = tac_scene_run_tick(self->scene);
+    size_t event_count = tac_physics_event_count(physics);
+    for (size_t i = 0; i < event_count; i++) {
+        tac_event_kind kind = tac_physics_event(physics, i)->kind;
+        self->summary.starts += kind == TAC_EVENT_START;
+        self->summary.stops += kind == TAC_EVENT_STOP;
+    }
+    tick_times_add(&self->times, tac_clock_now() - start);
+    return status;
+}
+
+static void print_tick(run *self, uint32_t tick) {
+    size_t report_count = tac_scene_report_count(self->scene);
+    size_t event_count = self->given->quiet ? 0 : tac_physics_event_count(self->facts->physics);
+    if (report_count > 0 || (event_count > 0 && self->progress.shares_screen)) progress_hide(&self->progress);
+    for (size_t i = 0; i < report_count; i++) {
+        tac_report report = tac_scene_report(self->scene, i);
+        if (report.kind == TAC_REPORT_WARNING) {
+            complain("%s:%" PRIu32 ": actions[%" PRIu32 "]: warning: in tick %" PRIu32 ", %s",
+                     self->file_name, report.line, report.action_index, tick, report.text);
+        } else {
+            self->print->answer(&self->layout, tick, &report);
+        }
+    }
+    for (size_t i = 0; i < event_count; i++) {
+        self->print->event(&self->layout, tick, tac_physics_event(self->facts->physics, i));
+    }
+}
+
+static exit_status run_ticks(run *self) {
+    self->progress = progress_start(self->summary.ticks);
+    tac_status status = TAC_OK;
+    uint32_t tick = 0;
+    while (tick < self->summary.ticks && !ferror(stdout)) {
+        tick++;
+        status = run_timed_tick(self);
+        if (status != TAC_OK) break;
+        if (self->given->profile) profile_add_tick(&self->profile, self->facts->physics);
+        progress_update(&self->progress, tick);
+        print_tick(self, tick);
+    }
+    progress_hide(&self->progress);
+    if (status == TAC_OK) return ferror(stdout) ? complain_of_output() : EXIT_DONE;
+    complain("%s: tick %" PRIu32 " failed: %s", self->file_name, tick, tac_last_error());
+    return EXIT_FAILED;
+}
+
+static exit_status print_states(run *self) {
+    const tac_world *world = self->facts->world;
+    for (const tac_entity *entity = tac_world_next_entity(world, NULL); entity;
+         entity = tac_world_next_entity(world, entity)) {
+        tac_body_state body;
+        if (tac_physics_read_body(self->facts->physics, tac_entity_id(entity), &body, sizeof body) !=
+            TAC_OK) {
+            complain("%s: %s", self->file_name, tac_last_error());
+            return EXIT_FAILED;
+        }
+        self->print->state(&self->layout, entity, &body);
+        if (ferror(stdout)) return complain_of_output();
+    }
+    return EXIT_DONE;
+}
+
+static void print_closing(run *self) {
+    run_summary *summary = &self->summary;
+    summary->entities = tac_world_entity_count(self->facts->world);
+    summary->open = tac_physics_read_stats(self->facts->physics)->open_contacts;
+    summary->hash = tac_physics_hash(self->facts->physics);
+    summary->tick_ms = tick_times_summarise(&self->times);
+    if (self->given->profile) self->print->profile(&self->layout, &self->profile);
+    self->print->summary(&self->layout, summary);
+}
+
+static exit_status play(run *self) {
+    const arguments *given = self->given;
+    self->facts = tac_scene_read_facts(self->scene);
+    self->summary.ticks = given->has_ticks ? given->ticks : self->facts->ticks;
+    self->summary.tick_rate = self->facts->tick_rate;
+    self->print = given->json ? &JSON_PRINTER : &PLAIN_PRINTER;
+    self->layout = (page){.longest_name = self->facts->longest_name, .last_tick = self->summary.ticks};
+    profile_start(&self->profile);
+
+    exit_status status = run_ticks(self);
+    if (status == EXIT_DONE && given->states) status = print_states(self);
+    if (status == EXIT_DONE) print_closing(self);
+    return status;
+}
+
+exit_status run_scene(const arguments *given) {
+    run *self =
+        calloc(1, sizeof *self); /* Most of it is room for tick times, which costs nothing until used. */
+    if (!self) {
+        complain("out of memory");
+        return EXIT_FAILED;
+    }
+    self->given = given;
+    exit_status status = load(self);
+    if (status == EXIT_DONE) status = play(self);
+    tac_scene_destroy(self->scene);
+    free(self);
+    return status;
+}

@@ -1,0 +1,43 @@
+/* Keeps the drives in a dense list. A despawn needs no word here: the next write finds the entity dead,
+ * whether it went by itself or with its parent. */
+#include "scene/drives.h"
+
+#include "support/error.h"
+
+tac_status tac_drives_set(tac_drives *drives, tac_cast *cast, tac_driven driven) {
+    tac_role *role = &cast->roles.items[driven.role];
+    if (role->drive == TAC_NONE) {
+        if (!TAC_RESERVE_ONE(TAC_HEAP, *drives)) return TAC_ERR_MEMORY;
+        role->drive = drives->count++;
+    }
+    drives->items[role->drive] = driven;
+    return TAC_OK;
+}
+
+static void forget(tac_drives *drives, tac_cast *cast, uint32_t index) {
+    tac_driven last = drives->items[--drives->count];
+    cast->roles.items[last.role].drive = index;
+    cast->roles.items[drives->items[index].role].drive = TAC_NONE;
+    drives->items[index] = last;
+}
+
+static tac_vec3 driven_velocity(const tac_drive *drive, tac_vec3 velocity) {
+    if (drive->held[0]) velocity.x = drive->speed[0];
+    if (drive->held[1]) velocity.y = drive->speed[1];
+    if (drive->held[2]) velocity.z = drive->speed[2];
+    return velocity;
+}
+
+tac_status tac_drives_write(tac_drives *drives, tac_cast *cast, tac_world *world) {
+    for (uint32_t i = 0; i < drives->count;) {
+        const tac_driven *driven = &drives->items[i];
+        if (tac_entity_is_alive(driven->entity) && drive_is_set(&driven->drive)) {
+            tac_vec3 velocity = driven_velocity(&driven->drive, tac_entity_velocity(driven->entity));
+            TAC_TRY(tac_entity_write_velocity(world, driven->entity, velocity));
+            i++;
+        } else {
+            forget(drives, cast, i);
+        }
+    }
+    return TAC_OK;
+}

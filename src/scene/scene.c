@@ -1,0 +1,96 @@
+/* The life of a scene, and its tick. */
+#include "scene/scene.h"
+
+#include <stdlib.h>
+
+#include "scene/ops.h"
+#include "scene/state.h"
+#include "support/error.h"
+
+tac_scene *tac_scene_create(void) {
+    tac_scene *scene = calloc(1, sizeof *scene);
+    if (!scene) return NULL;
+    tac_script_init(&scene->script);
+    if (tac_world_create(NULL, &scene->facts.world) == TAC_OK) return scene;
+    free(scene);
+    return NULL;
+}
+
+void tac_scene_destroy(tac_scene *scene) {
+    if (!scene) return;
+    tac_world_destroy(scene->facts.world);
+    tac_cast_release(&scene->cast);
+    tac_script_release(&scene->script);
+    tac_reports_release(&scene->reports);
+    TAC_RELEASE(TAC_HEAP, scene->drives);
+    TAC_RELEASE(TAC_HEAP, scene->ignored);
+    TAC_RELEASE(TAC_HEAP, scene->hits);
+    free(scene);
+}
+
+/* The library words its errors in ids. Here they get the names that the file uses. */
+static void describe_failure(const tac_scene *scene, const tac_full_action *action, tac_status status,
+                             char *text, size_t capacity) {
+    const tac_cast *cast = &scene->cast;
+    uint32_t role = action->head.role;
+    const char *cause = tac_last_error();
+    if (status == TAC_ERR_NO_SHELL) cause = "its shell is not up";
+    if (status == TAC_ERR_UNKNOWN_ENTITY && action->head.op == TAC_OP_SPAWN) {
+        cause = "its parent is not alive";
+    } else if (status == TAC_ERR_UNKNOWN_ENTITY) {
+        cause = "no such entity is alive";
+        if (tac_entity_find(scene->facts.world, cast_id(cast, role))) role = action->values.other;
+    }
+    (void)snprintf(text, capacity, "%s of \"%s\" is skipped: %s", tac_ops[action->head.op].name,
+                   role != TAC_NONE ? cast_name(cast, role) : "", cause);
+}
+
+static tac_status play_action(tac_scene *scene, const tac_full_action *action) {
+    tac_status status = tac_ops[action->head.op].play(scene, action);
+    if (status == TAC_OK || status == TAC_ERR_MEMORY || status == TAC_ERR_FAILED) return status;
+    char text[TAC_CAUSE_SIZE];
+    describe_failure(scene, action, status, text, sizeof text);
+    return tac_reports_add(&scene->reports, &action->head,
+                           (tac_report){.kind = TAC_REPORT_WARNING, .text = text});
+}
+
+static tac_status play_tick(tac_scene *scene, uint64_t tick) {
+    const tac_script *script = &scene->script;
+    tac_reports_clear(&scene->reports);
+    while (scene->next_action < script->actions.count &&
+           script->actions.items[scene->next_action].tick <= tick) {
+        tac_full_action action;
+        tac_script_get(script, scene->next_action++, &action);
+        TAC_TRY(play_action(scene, &action));
+    }
+    return tac_drives_write(&scene->drives, &scene->cast, scene->facts.world);
+}
+
+static void on_tick(void *user, const tac_physics_tick *tick) {
+    tac_scene *scene = user;
+    scene->failure = play_tick(scene, tick->number);
+}
+
+tac_physics_game tac_scene_game(tac_scene *scene) {
+    tac_physics_game game = tac_physics_game_default();
+    game.user = scene;
+    game.on_tick = on_tick;
+    return game;
+}
+
+tac_status tac_scene_run_tick(tac_scene *scene) {
+    TAC_TRY(tac_physics_run_tick(scene->facts.physics, (tac_duration){1, scene->facts.tick_rate}));
+    return scene->failure;
+}
+
+const tac_scene_facts *tac_scene_read_facts(const tac_scene *scene) {
+    return &scene->facts;
+}
+
+size_t tac_scene_report_count(const tac_scene *scene) {
+    return scene->reports.kept.count;
+}
+
+tac_report tac_scene_report(const tac_scene *scene, size_t index) {
+    return tac_reports_get(&scene->reports, index);
+}

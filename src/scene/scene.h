@@ -1,0 +1,61 @@
+/* Scenes: loads a scene file into a world of its own, and plays its actions as a physics-aware game. This
+ * header is all that the layers above see. docs/scenes.md describes the files. */
+#pragma once
+
+#include <stdio.h>
+#include <tactus/tactus.h>
+
+#include "scene/fault.h"
+#include "scene/limits.h"
+
+typedef struct tac_scene tac_scene;
+
+/* Reads a file to its end, checks it, and spawns its entities. Returns NULL after a fault.
+ * @param profile  whether physics should time its stages */
+tac_scene *tac_scene_load(FILE *file, bool profile, tac_fault *fault);
+
+/* NULL is allowed. */
+void tac_scene_destroy(tac_scene *scene);
+
+typedef struct tac_scene_facts {
+    tac_world *world;
+    tac_physics *physics;
+    uint32_t ticks; /* How long the scene asks to run. */
+    uint32_t tick_rate;
+    size_t longest_name; /* In bytes, of any entity that it will ever have. */
+} tac_scene_facts;
+
+const tac_scene_facts *tac_scene_read_facts(const tac_scene *scene);
+
+/* Runs the next tick: its actions, the drives, then physics. After an error the scene can only be destroyed.
+ */
+tac_status tac_scene_run_tick(tac_scene *scene);
+
+typedef enum tac_report_kind {
+    TAC_REPORT_WARNING, /* An action could not be carried out, and changed nothing. */
+    TAC_REPORT_OVERLAP,
+    TAC_REPORT_MARGIN,
+    TAC_REPORT_DISTANCE
+} tac_report_kind;
+
+typedef struct tac_scene_hit {
+    const tac_entity *entity;
+    const tac_entity *parent; /* NULL unless it is an attachment. */
+    uint32_t tag;
+    tac_part part;
+} tac_scene_hit;
+
+/* What an action had to say. Its entities are readable even if they were despawned later in the tick. */
+typedef struct tac_report {
+    tac_report_kind kind;
+    uint32_t action_index, line; /* Where the file has the action. */
+    const char *text;            /* The warning, or the name of the query. */
+    const tac_scene_hit *hits;
+    size_t hit_count;
+    float margin;
+    tac_distance distance;
+} tac_report;
+
+/* The reports of the last tick, in the order of their actions. Valid until the next tick begins. */
+size_t tac_scene_report_count(const tac_scene *scene);
+tac_report tac_scene_report(const tac_scene *scene, size_t index);

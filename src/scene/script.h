@@ -1,0 +1,95 @@
+/* A script: actions that have been read and checked, held compactly until they are played.
+ *
+ * All ops share one wide struct of values, most of which any one action leaves at their defaults. So a script
+ * keeps only the words that differ: 1 byte for a despawn, about 60 for the spawn of a projectile. */
+#pragma once
+
+#include <tactus/tactus.h>
+
+#include "scene/heap.h"
+
+/* A run of bytes or roles in a script. */
+typedef struct tac_span {
+    uint32_t start, count;
+} tac_span;
+
+/* Velocity components that are written before every tick. */
+typedef struct tac_drive {
+    float speed[3];
+    bool held[3];
+} tac_drive;
+
+typedef struct tac_repeat {
+    uint32_t count[3]; /* Zeros for an entity with no repeat. */
+    tac_position step;
+} tac_repeat;
+
+/* An entity as a scene describes it. */
+typedef struct tac_entity_spec {
+    tac_entity_def def;        /* With no data. Id and name are set only while it is read or spawned. */
+    tac_collider_def collider; /* With no parent or source. */
+    uint32_t parent, source;   /* Roles, or TAC_NONE. */
+    tac_span data;             /* In the script's texts. */
+    tac_drive drive;
+    tac_repeat repeat;
+} tac_entity_spec;
+
+typedef struct tac_optional_bits {
+    uint32_t bits;
+    bool given;
+} tac_optional_bits;
+
+/* The keys of all ops. */
+typedef struct tac_action_values {
+    tac_entity_spec entity;
+    tac_position position;
+    tac_quat rotation; /* Zeros if it is not given. */
+    tac_vec3 velocity;
+    tac_drive drive;
+    tac_shape shape;
+    tac_shell shell;
+    tac_optional_bits group, mask;
+    uint32_t tag;
+    uint32_t delay; /* Ticks of settle or grace. */
+    float radius;
+    uint32_t other;  /* A second role, or TAC_NONE. */
+    uint32_t name;   /* Of a query: its offset in the script's texts. */
+    tac_span ignore; /* In the script's roles. */
+    bool enabled, sensors;
+} tac_action_values;
+
+typedef struct tac_action {
+    uint32_t tick;
+    uint32_t op;          /* Its row in the table of ops. */
+    uint32_t role;        /* The entity that it acts on or spawns, or TAC_NONE. */
+    uint32_t index, line; /* Where the file has it. */
+    uint32_t packed;      /* Where its values start in the script's `packed`. */
+} tac_action;
+
+/* An action with its values, as it is read and as it is played. */
+typedef struct tac_full_action {
+    tac_action head;
+    tac_action_values values;
+} tac_full_action;
+
+typedef struct tac_script {
+    TAC_ARRAY(tac_action) actions;
+    tac_bytes packed;
+    tac_bytes texts;
+    tac_indices roles;
+    tac_action_values defaults;
+} tac_script;
+
+void tac_script_init(tac_script *script);
+void tac_script_release(tac_script *script);
+
+/* Fills in an action with no role, and every value at its default. */
+void tac_script_blank(const tac_script *script, tac_full_action *action);
+
+/* False if there is no memory for it. */
+bool tac_script_add(tac_script *script, const tac_full_action *action);
+
+void tac_script_get(const tac_script *script, uint32_t index, tac_full_action *action);
+
+/* By tick, and within a tick as in the file. */
+void tac_script_sort(tac_script *script);

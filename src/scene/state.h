@@ -1,0 +1,28 @@
+/* What a scene is made of, for the files of this layer. */
+#pragma once
+
+#include "scene/cast.h"
+#include "scene/drives.h"
+#include "scene/reports.h"
+#include "scene/scene.h"
+#include "scene/script.h"
+
+struct tac_scene {
+    tac_scene_facts facts;
+    tac_cast cast;
+    tac_script script;
+    uint32_t next_action;
+    tac_drives drives;
+    tac_reports reports;
+    tac_status failure; /* Of the hook, which has no way to return one. */
+
+    /* Scratch for overlap queries. */
+    TAC_ARRAY(tac_id) ignored;
+    TAC_ARRAY(tac_hit) hits;
+};
+
+/* An empty scene with no physics yet, or NULL without memory. */
+tac_scene *tac_scene_create(void);
+
+/* The hooks that play the scene. */
+tac_physics_game tac_scene_game(tac_scene *scene);
