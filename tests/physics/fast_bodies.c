@@ -26,7 +26,7 @@ TEST(no_fast_body_passes_a_thin_wall) {
 }
 
 /* E8 */
-TEST(nor_does_one_that_is_driven_into_the_wall_every_tick) {
+TEST(a_body_that_is_driven_into_a_thin_wall_every_tick_stays_out) {
     random_source random = {2};
     for (int shot = 0; shot < 90; shot++) {
         rig sim = rig_without_gravity();
@@ -42,6 +42,28 @@ TEST(nor_does_one_that_is_driven_into_the_wall_every_tick) {
             if (!(position_of(sim, id).x < 0))
                 FAIL("shot %d at %g m/s is through in tick %d", shot, speed, i + 1);
         }
+        rig_destroy(sim);
+    }
+}
+
+/* E8, S2 */
+TEST(a_solid_shell_stops_a_shot_and_is_stopped_by_a_wall) {
+    random_source random = {3};
+    for (int shot = 0; shot < 200; shot++) {
+        rig sim = rig_without_gravity();
+        bool shell_flies = shot % 2;
+        body shelled = static_solid(cube(0.1), at(0, 0, 0));
+        shelled.collider.shell = random_shell(&random);
+        shelled.entity.rotation = random_rotation(&random);
+        tac_id target = spawn(sim, shell_flies ? thin_wall() : shelled);
+        body made = shell_flies ? shelled : dynamic_solid(ball(0.02), at(0, 0, 0));
+        made.collider.body = TAC_BODY_DYNAMIC;
+        made.entity.position.x = -1;
+        tac_id id = spawn(sim, moving(made, vec(random_between(&random, 100, 400), 0, 0)));
+        EXPECT_ONLY_START(tick(sim), target, id);
+        EXPECT_NEAR(distance_between(sim, target, id).distance, 0, 0.01);
+        ticks(sim, 20);
+        if (shell_flies && !(position_of(sim, id).x < 0)) FAIL("shot %d is through", shot);
         rig_destroy(sim);
     }
 }

@@ -213,6 +213,29 @@ TEST(a_command_from_either_hook_leaves_the_list_alone_and_stops_in_tick_two) {
     }
 }
 
+static void set_timers_in_tick_one(witness *game, uint64_t number) {
+    if (number != 1) return;
+    body late = with_id(static_sensor(ball(1), at(0, 0, 0)), numbered(2));
+    late.collider.arm_after = 2;
+    spawn(game->sim, late);
+    tac_id prism = spawn(game->sim, with_id(static_sensor(cube(1), at(3.5, 0, 0)), numbered(3)));
+    EXPECT_OK(tac_physics_raise_shell(game->sim.physics, prism, OCTAHEDRON, 4));
+}
+
+/* E1, S8, S9 */
+TEST(timers_that_post_physics_sets_count_from_the_next_tick) {
+    witness games[] = {{.during_on_tick = set_timers_in_tick_one},
+                       {.during_post_physics = set_timers_in_tick_one}};
+    for (uint64_t late = 0; late < 2; late++) {
+        rig sim = begin(&games[late]);
+        tac_id hero = spawn_bare(sim.world, 1, 0, 0);
+        event_log log = EXPECT_EVENTS(ticks(sim, 8), 2);
+        assert_int_equal(EXPECT_START(log, 0, hero, numbered(2)).tick, 1 + late + 2);
+        assert_int_equal(EXPECT_START(log, 1, hero, numbered(3)).tick, 1 + late + 4);
+        rig_destroy(sim);
+    }
+}
+
 static void try_to_tick(witness *game, uint64_t number) {
     (void)number;
     EXPECT_ERROR(tac_physics_run_tick(game->sim.physics, (tac_duration){1, 60}), TAC_ERR_BUSY, NULL);

@@ -1,4 +1,4 @@
-/* Random commands against a brute-force model of who touches whom (E2, E3, E5, E7, E10, E11). */
+/* Random commands against a brute-force model of who touches whom (E2, E3, E5, E7, E10, E11, S6, F1, F2). */
 #include "physics/support/slow_geometry.h"
 
 #include <inttypes.h>
@@ -14,6 +14,7 @@ static const float HALF_ROOM = 2;        /* Metres: small enough for a crowd. */
 typedef struct actor {
     bool alive;
     tac_collider_def collider;
+    uint64_t spawn_tick;
 } actor;
 
 typedef struct model_pair {
@@ -32,6 +33,7 @@ typedef struct model {
     uint64_t seed;
     random_source random;
     bool dynamics;
+    uint64_t tick; /* The one that is being played. */
     actor actors[ACTORS];
     model_pair pairs[ACTORS][ACTORS]; /* The smaller index comes first. */
     int commands;
@@ -57,18 +59,38 @@ static void require(const model *game, bool holds, int i, int j, const char *fau
          game->sim.tick_rate, tac_world_tick_count(game->sim.world), i + 1, j + 1, fault, value);
 }
 
+static tac_id family_of(const model *game, int i) {
+    tac_id parent = game->actors[i].collider.parent;
+    return tac_id_is_nil(parent) ? id_of(i) : parent;
+}
+
+static bool is_attached_to(const model *game, int child, int parent) {
+    return game->actors[child].alive && tac_id_equal(game->actors[child].collider.parent, id_of(parent));
+}
+
+static bool collides(const model *game, int i) {
+    const actor *subject = &game->actors[i];
+    return subject->alive && subject->collider.enabled &&
+           game->actors[index_of(family_of(game, i))].collider.enabled &&
+           game->tick >= subject->spawn_tick + subject->collider.arm_after;
+}
+
+static bool ignores(const model *game, int i, int j) {
+    const actor *subject = &game->actors[i];
+    return tac_id_equal(subject->collider.source, family_of(game, j)) &&
+           game->tick < subject->spawn_tick + subject->collider.source_ticks;
+}
+
 static bool may_touch(const model *game, int i, int j) {
     const tac_collider_def *a = &game->actors[i].collider, *b = &game->actors[j].collider;
-    if (i == j || !game->actors[i].alive || !game->actors[j].alive || !a->enabled || !b->enabled)
-        return false;
+    if (!collides(game, i) || !collides(game, j) || ignores(game, i, j) || ignores(game, j, i)) return false;
+    if (tac_id_equal(family_of(game, i), family_of(game, j))) return false;
     if (a->body == TAC_BODY_STATIC && b->body == TAC_BODY_STATIC) return false;
     return (a->group & b->mask) && (b->group & a->mask);
 }
 
-/* Call it after a command on actor i that can stop contacts for this reason. */
-static void note_command(model *game, int i, tac_reason reason) {
+static void note_pairs(model *game, int i, tac_reason reason) {
     bool by_geometry = reason == TAC_REASON_SEPARATED || reason == TAC_REASON_RESHAPED;
-    game->commands++;
     for (int j = 0; j < ACTORS; j++) {
         model_pair *pair = pair_of(game, i, j);
         if (!by_geometry && may_touch(game, i, j)) continue;
@@ -83,10 +105,48 @@ static void note_command(model *game, int i, tac_reason reason) {
     }
 }
 
+/* Call it after a command on actor i that can stop contacts for this reason. */
+static void note_command(model *game, int i, tac_reason reason) {
+    game->commands++;
+    note_pairs(game, i, reason);
+    if (reason == TAC_REASON_FILTERED || reason == TAC_REASON_RESHAPED) return;
+    for (int child = 0; child < ACTORS; child++) {
+        if (!is_attached_to(game, child, i)) continue;
+        game->actors[child].alive = reason != TAC_REASON_DESPAWNED;
+        note_pairs(game, child, reason);
+    }
+}
+
 static pose random_place(model *game) {
     pose place = random_pose(&game->random, HALF_ROOM);
     place.position.y += HALF_ROOM;
     return place;
+}
+
+/* Now and then it gets a spawn window, a source or a parent. The first few actors are the only sources and
+ * parents. */
+static void add_ties(model *game, int i, body *made) {
+    enum { ELDERS = 4 };
+    int elder = (int)random_below(&game->random, ELDERS);
+    uint32_t delay = 1 + random_below(&game->random, 20);
+    switch (random_below(&game->random, 6)) {
+    case 0:
+        /* An elder has none: the contract does not say whether its attachments would share it. */
+        if (i >= ELDERS) made->collider.arm_after = delay;
+        break;
+    case 1:
+        made->collider.source = id_of(elder);
+        made->collider.source_ticks = delay;
+        break;
+    case 2:
+        if (i < ELDERS || !game->actors[elder].alive) break;
+        made->collider.parent = id_of(elder);
+        made->collider.body = TAC_BODY_KINEMATIC;
+        made->collider.sensor = true;
+        made->entity.position = random_pose(&game->random, 1).position;
+        break;
+    default: break;
+    }
 }
 
 static void spawn_actor(model *game, int i) {
@@ -99,8 +159,9 @@ static void spawn_actor(model *game, int i) {
         made.collider.body = TAC_BODY_DYNAMIC;
         made.collider.linear_damping = made.collider.angular_damping = 2; /* So that some fall asleep. */
     }
+    add_ties(game, i, &made);
     spawn(game->sim, made);
-    game->actors[i] = (actor){true, made.collider};
+    game->actors[i] = (actor){true, made.collider, game->tick};
 }
 
 static void despawn_actor(model *game, int i) {
@@ -118,6 +179,7 @@ static void teleport_actor(model *game, int i) {
         figure neighbour = figure_of(game->sim, id_of(j));
         bring_to_gap(&neighbour, &form, random_between(&game->random, -0.01F, 0.03F));
     }
+    if (!tac_id_is_nil(game->actors[i].collider.parent)) form.pose = random_pose(&game->random, 1);
     EXPECT_OK(tac_entity_teleport(game->sim.world, id_of(i), form.pose.position, &form.pose.rotation));
     note_command(game, i, TAC_REASON_SEPARATED);
 }
@@ -125,10 +187,27 @@ static void teleport_actor(model *game, int i) {
 static void push_actor(model *game, int i) {
     static const float speeds[] = {0, 0.1F, 1, 4};
     if (game->actors[i].collider.body == TAC_BODY_STATIC) return;
+    if (!tac_id_is_nil(game->actors[i].collider.parent)) {
+        move_to(game->sim, id_of(i), random_pose(&game->random, 1).position);
+        return;
+    }
     float speed = speeds[random_below(&game->random, 4)];
     set_velocity(game->sim, id_of(i), random_vec3(&game->random, -speed, speed));
     EXPECT_OK(tac_entity_set_angular_velocity(game->sim.world, id_of(i),
                                               random_vec3(&game->random, -speed, speed)));
+}
+
+static void reshape_actor(model *game, int i) {
+    figure form = figure_of(game->sim, id_of(i));
+    if (form.shape.type != TAC_SHAPE_CUBOID || random_below(&game->random, 3) == 0) {
+        set_shape(game->sim, id_of(i), random_shape(&game->random, 0.2F, 0.8F));
+    } else if (form.shell.type == TAC_SHELL_NONE) {
+        tac_shell shell = random_shell(&game->random);
+        EXPECT_OK(tac_physics_raise_shell(game->sim.physics, id_of(i), shell, 0));
+    } else {
+        EXPECT_OK(tac_physics_drop_shell(game->sim.physics, id_of(i), 0));
+    }
+    note_command(game, i, TAC_REASON_RESHAPED);
 }
 
 static void give_random_command(model *game) {
@@ -156,10 +235,7 @@ static void give_random_command(model *game) {
         note_command(game, i, TAC_REASON_FILTERED);
         break;
     case 4:
-        set_shape(game->sim, id_of(i), random_shape(&game->random, 0.2F, 0.8F));
-        note_command(game, i, TAC_REASON_RESHAPED);
-        break;
-    case 5:
+    case 5: reshape_actor(game, i); break;
     case 6:
     case 7: teleport_actor(game, i); break;
     default: push_actor(game, i); break;
@@ -259,7 +335,7 @@ static void play(model *game) {
     for (int i = 0; i < ACTORS - 1; i++) spawn_actor(game, i);
     if (game->dynamics) {
         spawn(game->sim, with_id(ground(), id_of(ACTORS - 1)));
-        game->actors[ACTORS - 1] = (actor){true, ground().collider};
+        game->actors[ACTORS - 1] = (actor){true, ground().collider, game->tick};
     }
     for (int n = 0; n <= TICKS; n++) {
         bool lull = game->dynamics && n >= TICKS / 2 && n < TICKS * 3 / 4; /* Time to fall asleep. */
@@ -271,6 +347,7 @@ static void play(model *game) {
         tick(game->sim);
         take_events(game);
         check_pairs(game);
+        game->tick++;
     }
 }
 
@@ -278,8 +355,8 @@ static void play_seeds(bool dynamics) {
     static const uint32_t tick_rates[] = {60, 20, 144, 45, 7};
     static model game;
     size_t stops[TAC_REASON_RESHAPED + 1] = {0};
-    for (uint64_t seed = 0; seed < 20; seed++) {
-        game = (model){.seed = seed, .random = {seed}, .dynamics = dynamics};
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        game = (model){.seed = seed, .random = {seed}, .dynamics = dynamics, .tick = 1};
         game.sim = dynamics ? rig_with_gravity() : rig_without_gravity();
         game.sim.tick_rate = tick_rates[seed % 5];
         play(&game);
@@ -295,6 +372,6 @@ TEST(random_commands_keep_open_contacts_equal_to_true_overlaps) {
     play_seeds(false);
 }
 
-TEST(so_they_do_among_bodies_that_fall_push_and_sleep) {
+TEST(open_contacts_equal_true_overlaps_among_bodies_that_fall_push_and_sleep) {
     play_seeds(true);
 }

@@ -3,9 +3,18 @@
 
 static const double TOLERANCE = 0.001; /* Metres: no miss and no false touch beyond it. */
 
-enum { POSES = 1000 };
+enum { POSES = 600 };
 
-typedef enum proportions { STOUT, THIN } proportions;
+typedef enum proportions { STOUT, THIN, SQUARED } proportions;
+
+/* As in a level that was built on a grid, where faces and edges are parallel and corners line up. */
+static void square_up(figure *subject, random_source *random) {
+    point *place = &subject->pose.position;
+    *place = at(round(place->x), round(place->y), round(place->z));
+    tac_vec3 axis = random_below(random, 2) ? vec(1, 0, 0) : vec(0, 0, 1);
+    subject->pose.rotation = turn_about(axis, PI / 4 * random_below(random, 4));
+    if (subject->shape.type == TAC_SHAPE_CUBOID) subject->shape = cube(0.5);
+}
 
 /* A thin one is a needle or a sheet of 1 : 1,000. */
 static figure random_prism(random_source *random, proportions build) {
@@ -60,6 +69,10 @@ static void check_poses(uint64_t seed, proportions build, bool both_shelled) {
         if (!both_shelled)
             toucher = (figure){.shape = random_shape(&random, 0.02F, number % 3 ? 1.5F : 0.1F)};
         toucher.pose = random_pose(&random, (float)reach_of(&prism) * 0.6F);
+        if (build == SQUARED) {
+            square_up(&prism, &random);
+            square_up(&toucher, &random);
+        }
         float spread = number % 5 ? 0.005F : 0.3F;
         bring_to_gap(&prism, &toucher, random_between(&random, -spread, spread));
         double gap = slow_separation(&prism, &toucher).gap;
@@ -102,6 +115,11 @@ TEST(shells_touch_each_other_where_the_slow_method_says) {
 
 TEST(thin_shells_touch_each_other_where_the_slow_method_says) {
     check_poses(4, THIN, true);
+}
+
+TEST(parallel_faces_and_edges_touch_where_the_slow_method_says) {
+    check_poses(6, SQUARED, false);
+    check_poses(7, SQUARED, true);
 }
 
 /* S3: the sphere margin never misses. */

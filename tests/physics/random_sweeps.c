@@ -166,10 +166,10 @@ TEST(a_fast_turning_sensor_reports_what_it_enters_and_nothing_else) {
     check_passes(1, ON_ITS_OWN);
 }
 
-TEST(so_does_an_attachment_of_a_fast_turning_parent) {
+TEST(an_attachment_is_swept_along_the_arc_of_its_turning_parent) {
     check_passes(2, ON_A_PARENT);
 }
 
-TEST(so_does_an_attachment_that_is_swung_while_its_parent_moves) {
+TEST(an_attachment_is_swept_while_it_is_swung_and_its_parent_moves) {
     check_passes(3, SWUNG_BY_A_PARENT);
 }

@@ -143,6 +143,22 @@ TEST(a_body_stands_on_its_shell_which_adds_no_mass) {
 }
 
 /* S2 */
+TEST(a_small_body_in_a_large_shell_tumbles_to_rest) {
+    for (int i = 0; i < 4; i++) {
+        rig sim = rig_with_gravity();
+        tac_id floor = spawn(sim, ground());
+        body made = dynamic_solid(cube(i / 2 ? 0.01 : 0.1), at(0, 2, 0));
+        made.collider.shell = (tac_shell){i % 2 ? TAC_SHELL_STELLA : TAC_SHELL_OCTAHEDRON, i / 2 ? 100 : 10};
+        made.entity.rotation = turn_about(vec(0.6, 0, 0.8), 0.5);
+        tac_id id = spawn(sim, made);
+        ticks(sim, 600);
+        EXPECT(state_of(sim, id).asleep);
+        EXPECT_NEAR(distance_between(sim, floor, id).distance, 0, 0.005);
+        rig_destroy(sim);
+    }
+}
+
+/* S2 */
 TEST(a_shell_pushes_out_what_it_is_raised_around_at_up_to_three_metres_a_second) {
     for (int i = 0; i < 2; i++) {
         rig sim = rig_without_gravity();
