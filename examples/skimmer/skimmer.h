@@ -29,9 +29,7 @@ enum {
 #define SKIMMER_TOP_SPEED 400.0F  /* In m/s, on each axis. */
 #define SKIMMER_SWING_SPEED 30.0F /* In rad/s. */
 #define SKIMMER_GRAZE_ENERGY 1.0F /* For each skim, however short. */
-#define SKIMMER_SKIM_ENERGY                                                        \
-    30.0F /* A second, with the hull at the surface; none at the end of its reach. \
-           */
+#define SKIMMER_SKIM_ENERGY 30.0F /* A second, with the hull at the prism's surface. */
 #define SKIMMER_BLAST_COST 20.0F
 
 /* An entity's tag holds its role, its team, and its index among the vessels or the prisms. */
