@@ -19,7 +19,8 @@ enum {
 typedef struct tac_collider_def {
     size_t size;
     tac_body_kind body; /**< Default: dynamic. */
-    tac_shape shape;    /**< Default: a ball of the world's `default_radius`. */
+    tac_shape shape;    /**< Default: a ball of the world's `default_radius`. A mesh cannot be dynamic, and a
+                           heightfield must be static. */
 
     /** Up from the start; on a cuboid only. Default: none, with scale 3. */
     tac_shell shell;
@@ -49,13 +50,19 @@ typedef struct tac_collider_def {
      *  be an attachment itself. */
     tac_id parent;
 
-    bool sensor;        /**< Reports overlaps and pushes nothing. */
+    /** It gets an impact event when something solid hits it faster than this, in m/s. 0, the default, is
+     * never. */
+    float impact_speed;
+
+    bool bullet; /**< A dynamic body that does not pass through moving solids either, unless they are bullets.
+                  */
+    bool sensor; /**< Reports overlaps and pushes nothing. */
     bool lock_rotation; /**< A dynamic body that never turns. */
     bool enabled;       /**< Default true. A disabled entity touches nothing, but still moves. */
     bool events;        /**< Default true. If false, its pairs collide as usual and report nothing. */
     bool cullable;      /**< Frozen and untouchable while far from every focus: see `lod_radius`. */
     bool focus;         /**< Keeps cullable entities near its position alive, even while disabled. */
-    uint8_t reserved[2];
+    uint8_t reserved[5];
 } tac_collider_def;
 
 TAC_API void tac_collider_def_init(tac_collider_def *def, size_t size);

@@ -25,8 +25,49 @@ TAC_API tac_status tac_physics_wake(tac_physics *physics, tac_id id);
 TAC_API tac_status tac_physics_move_to(tac_physics *physics, tac_id id, tac_position position,
                                        const tac_quat *rotation);
 
+/** Pushes a dynamic entity and wakes it. Its velocity changes at once, its position at the next step.
+ *  @param impulse  in newton seconds, along world axes
+ *  @param point    where it acts, in the world, or NULL for the centre of mass; not kept
+ *  @return TAC_ERR_WRONG_KIND if the body is not dynamic; so do the next three. */
+TAC_API tac_status tac_physics_apply_impulse(tac_physics *physics, tac_id id, tac_vec3 impulse,
+                                             const tac_position *point);
+
+/** @param impulse  in newton metre seconds, about world axes */
+TAC_API tac_status tac_physics_apply_torque_impulse(tac_physics *physics, tac_id id, tac_vec3 impulse);
+
+/** Adds a force, in newtons, that lasts for this tick. If the tick takes no step, the next step delivers it.
+ */
+TAC_API tac_status tac_physics_apply_force(tac_physics *physics, tac_id id, tac_vec3 force,
+                                           const tac_position *point);
+
+/** The same for a torque, in newton metres. */
+TAC_API tac_status tac_physics_apply_torque(tac_physics *physics, tac_id id, tac_vec3 torque);
+
+/** Makes a body dynamic, kinematic or static, keeping its contacts and, unless it becomes static, its
+ * velocity. A contact between two that are now both static stops as `filtered`.
+ *  @return TAC_ERR_WRONG_KIND for an attachment, or a kind that its shape cannot be. */
+TAC_API tac_status tac_physics_set_body_kind(tac_physics *physics, tac_id id, tac_body_kind kind);
+
+/* These change the collider's fields of the same names, also for contacts that are open, and wake the body.
+ */
+TAC_API tac_status tac_physics_set_material(tac_physics *physics, tac_id id, float friction,
+                                            float restitution);
+TAC_API tac_status tac_physics_set_damping(tac_physics *physics, tac_id id, float linear_damping,
+                                           float angular_damping);
+TAC_API tac_status tac_physics_set_gravity_scale(tac_physics *physics, tac_id id, float gravity_scale);
+TAC_API tac_status tac_physics_set_density(tac_physics *physics, tac_id id, float density);
+
+/** Sets the density that gives the present shape this mass, in kilograms. That density must be within its
+ * limits.
+ *  @return TAC_ERR_WRONG_KIND for a mesh or a heightfield, which have no volume. */
+TAC_API tac_status tac_physics_set_mass(tac_physics *physics, tac_id id, float mass);
+
+/** Changes the world's gravity, and wakes every body that it acts on. */
+TAC_API tac_status tac_physics_set_gravity(tac_physics *physics, tac_vec3 gravity);
+
 /** Changes the shape, and the mass with it. A pair that touches before and after gets no event; one that no
- *  longer does stops as `reshaped`. A shell follows a new cuboid, and is dropped by any other shape. */
+ *  longer does stops as `reshaped`. A shell follows a new cuboid, and is dropped by any other shape.
+ *  @return TAC_ERR_WRONG_KIND for a shape that this kind of body cannot have. */
 TAC_API tac_status tac_physics_set_shape(tac_physics *physics, tac_id id, const tac_shape *shape);
 
 /** Raises a shell, or replaces the one that is up, keeping the entity's pairs as tac_physics_set_shape does.

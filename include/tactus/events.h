@@ -6,7 +6,14 @@
 
 /** Later releases may add kinds: skip those that you do not know. */
 typedef uint32_t tac_event_kind;
-enum { TAC_EVENT_START, TAC_EVENT_STOP };
+enum {
+    TAC_EVENT_START,
+    TAC_EVENT_STOP,
+    TAC_EVENT_IMPACT,       /**< A hit faster than a side's `impact_speed`, with the details of a start. */
+    TAC_EVENT_JOINT_BROKEN, /**< The sides are the joint's two entities. */
+    TAC_EVENT_OUT_OF_BOUNDS /**< The world's bounds have despawned `a`, which was at `point`. `b` is the same
+                               entity. */
+};
 
 typedef uint32_t tac_reason;
 enum {
@@ -34,6 +41,7 @@ typedef struct tac_event_side {
     uint32_t tag;
     uint32_t incarnation; /**< Differs from tac_entity_incarnation if the id has been spawned again. */
     tac_part part;        /**< What was touched when the contact started. */
+    uint32_t feature;     /**< Of a start or an impact: the child or triangle, or else TAC_NO_FEATURE. */
 } tac_event_side;
 
 typedef struct tac_event {
@@ -44,7 +52,9 @@ typedef struct tac_event {
     tac_vec3 normal;             /**< Of a start: a unit vector from `a` to `b`. */
     float speed;                 /**< Of a start: how fast they were closing along the normal, in m/s. */
     float time;                  /**< Within its tick, from 0 (a command) to 1. */
-    bool sensor;                 /**< Whether either is a sensor. */
+    float impulse; /**< Of an impact or a broken joint: what that step applied, in newton seconds. */
+    tac_id joint;  /**< The one that broke. */
+    bool sensor;   /**< Whether either is a sensor. */
     /** Of the stop of a contact that started on a shell: whether the cuboid inside was touched too. */
     bool reached_body;
 } tac_event;

@@ -20,5 +20,13 @@
 #define TAC_MAX_SHELL_SCALE 1000.0F   /**< The least is 1. */
 #define TAC_MAX_LOCAL_OFFSET 1.0e5    /**< Metres from an attachment to its parent, on each axis. */
 #define TAC_MAX_LOD_RADIUS 1.0e7F     /**< Metres. */
+#define TAC_MAX_HULL_POINTS 10000     /**< Given for one hull. */
+#define TAC_MAX_HULL_CORNERS 64       /**< Kept of those. */
+#define TAC_MAX_CHILDREN 65536        /**< In one compound. */
+#define TAC_MAX_TRIANGLES \
+    4194304 /**< In one mesh or heightfield. A mesh has at most three vertices for each. */
+#define TAC_MAX_IMPULSE 1.0e12F      /**< Of an impulse, force or torque, in SI units, on each axis. */
+#define TAC_MAX_CAST_DISTANCE 1.0e8F /**< Metres. */
+#define TAC_MAX_JOINTS 4000000       /**< In one world. */
 
 #endif

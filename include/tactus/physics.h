@@ -47,6 +47,17 @@ enum {
     TAC_GATE_MARGIN /**< The sphere margin decides within the shell's bounds. Fires early near edges. */
 };
 
+/** What happens at the edge of the world. The middle three judge the position of each moving body after each
+ * tick. */
+typedef uint32_t tac_bounds_policy;
+enum {
+    TAC_BOUNDS_NONE,
+    TAC_BOUNDS_DESPAWN, /**< With an event of kind TAC_EVENT_OUT_OF_BOUNDS. */
+    TAC_BOUNDS_CLAMP,   /**< It is put back on the edge, and loses its outward velocity. */
+    TAC_BOUNDS_WRAP,    /**< It is teleported to the opposite side. */
+    TAC_BOUNDS_WALL /**< Solid walls, in every group, which make no events and which queries do not see. */
+};
+
 typedef struct tac_physics_def {
     size_t size;
     const tac_physics_game *game; /**< Copied. Give this, `plain_game` or neither. */
@@ -55,8 +66,11 @@ typedef struct tac_physics_def {
      *  environment variable TACTUS_SIMD, or else the widest that the processor has. All give the same bits.
      */
     const char *simd;
-    tac_vec3 gravity;            /**< In m/s². Default (0, −9.81, 0). */
-    uint32_t step_rate;          /**< Steps a second. Default 60. */
+    tac_position bounds_min,
+        bounds_max;                  /**< At least TAC_MIN_SIZE apart on each axis, if there is a policy. */
+    tac_bounds_policy bounds_policy; /**< Default: none. */
+    tac_vec3 gravity;                /**< In m/s². Default (0, −9.81, 0). */
+    uint32_t step_rate;              /**< Steps a second. Default 60. */
     uint32_t max_steps_per_tick; /**< More are dropped and counted. 0, the default, is one second's worth. */
     float default_radius;        /**< Of an entity with no shape. Default 0.5. */
     /** Cullable entities are culled beyond 1.1 times this from every focus, and restored within it. 0, the
@@ -65,7 +79,7 @@ typedef struct tac_physics_def {
     tac_shell_gate shell_gate; /**< Default: exact. */
     bool sleep;                /**< Whether bodies at rest fall asleep. Default true. */
     bool profile;              /**< Whether to time the stages of each tick: see stats.h. */
-    uint8_t reserved[6];
+    uint8_t reserved[2];
 } tac_physics_def;
 
 TAC_API void tac_physics_def_init(tac_physics_def *def, size_t size);

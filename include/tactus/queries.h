@@ -3,7 +3,7 @@
 #ifndef TACTUS_QUERIES_H
 #define TACTUS_QUERIES_H
 
-#include <tactus/physics.h>
+#include <tactus/events.h>
 
 /** Reads back an entity's collider as it is now: its shape, the shell that is up, its filter and the rest.
  *  `arm_after` and `source_ticks` give the ticks that remain.
@@ -11,8 +11,9 @@
 TAC_API tac_status tac_physics_read_collider(tac_physics *physics, tac_id id, tac_collider_def *collider);
 
 typedef struct tac_body_state {
-    float mass;  /**< In kilograms; 0 unless the body is dynamic. */
-    bool asleep; /**< Never true of a static or culled body. */
+    float mass;              /**< In kilograms; 0 unless the body is dynamic. */
+    tac_vec3 centre_of_mass; /**< In its own axes. A dynamic body's velocity is that of this point. */
+    bool asleep;             /**< Never true of a static or culled body. */
     bool culled;
     bool collides; /**< It is enabled (with its parent), past its spawn window and not culled. */
     uint8_t reserved[1];
@@ -22,14 +23,25 @@ typedef struct tac_body_state {
 TAC_API tac_status tac_physics_read_body(tac_physics *physics, tac_id id, tac_body_state *state,
                                          size_t state_size);
 
+/** Which hits a query wants. */
+typedef uint32_t tac_find;
+enum {
+    TAC_FIND_NEAREST, /**< One hit; of equally near ones, that of the smaller id. In an overlap all are
+                         equally near. */
+    TAC_FIND_ALL,     /**< One hit for each entity, in order of distance and then of id. */
+    TAC_FIND_ANY /**< Only whether there is one, which is the quickest: the count is 0 or 1, and no hit is
+                    written. */
+};
+
 typedef struct tac_overlap_query {
     size_t size;
     tac_position position;
     tac_quat rotation; /**< Default: the identity. */
-    tac_shape shape;   /**< Required. */
+    tac_shape shape;   /**< Required. Not a mesh or a heightfield. */
+    tac_find find;     /**< Default: all. */
     uint32_t mask;     /**< Finds entities whose group has one of these bits. Default: all. */
     bool sensors;      /**< Whether it finds sensors. Default true. */
-    uint8_t reserved[3];
+    uint8_t reserved[7];
     const tac_id *ignore; /**< Entities to leave out, with their attachments. They need not be alive. */
     size_t ignore_count;
 } tac_overlap_query;
@@ -44,30 +56,77 @@ static inline tac_overlap_query tac_overlap_query_default(void) {
 
 typedef struct tac_hit {
     tac_id id;
-    tac_id parent; /**< Nil unless it is an attachment. */
+    float distance;     /**< How far the cast went. 0 in an overlap. */
+    tac_vec3 normal;    /**< Of a cast: a unit vector out of what was hit. */
+    tac_position point; /**< Of a cast: where they met. */
+    tac_id parent;      /**< Nil unless it is an attachment. */
     uint32_t tag;
-    uint32_t part; /**< TAC_PART_SHELL if the shell was touched at all, or else TAC_PART_BODY. */
+    tac_part part;    /**< The shell, if that was touched at all. */
+    uint32_t feature; /**< The child or triangle, or else TAC_NO_FEATURE. */
+    uint32_t reserved;
 } tac_hit;
 
-/** Lists the entities that a shape touches, in order of id. It meets shells exactly, and sees culled
+/** Finds the entities that a shape touches. Like the casts below, it meets shells exactly and sees culled
  *  entities, but not those that are disabled or in their spawn window.
  *
- *  @param hits      room for `capacity` hits; if there are more, it gets those with the smallest ids
+ *  @param hits      room for `capacity` hits; if there are more, it gets the first ones
  *  @param hit_size  sizeof(tac_hit)
  *  @param count     receives how many there are, which may be more than `capacity` */
 TAC_API tac_status tac_physics_overlap(tac_physics *physics, const tac_overlap_query *query, tac_hit *hits,
                                        size_t hit_size, size_t capacity, size_t *count);
 
+typedef struct tac_ray {
+    tac_position origin;
+    tac_vec3 direction; /**< Of any length but zero. */
+    float max_distance; /**< In metres. */
+} tac_ray;
+
+typedef struct tac_cast_query {
+    size_t size;
+    tac_ray ray;
+    tac_quat rotation; /**< Of the shape. Default: the identity. */
+    tac_shape shape; /**< What is moved along the ray; not a mesh or a heightfield. By default nothing: a ray
+                        cast. */
+    tac_find find;   /**< Default: the nearest. */
+    uint32_t mask;   /**< Finds entities whose group has one of these bits. Default: all. */
+    bool sensors;    /**< Whether it finds sensors. Default false. */
+    uint8_t reserved[7];
+    const tac_id *ignore; /**< Entities to leave out, with their attachments. They need not be alive. */
+    size_t ignore_count;
+} tac_cast_query;
+
+TAC_API void tac_cast_query_init(tac_cast_query *query, size_t size);
+
+static inline tac_cast_query tac_cast_query_default(void) {
+    tac_cast_query query;
+    tac_cast_query_init(&query, sizeof query);
+    return query;
+}
+
+/** Casts a ray or a shape. One that starts inside something hits it at distance 0, at its origin, with the
+ * normal against its direction. Triangles are hit from the front only. The other arguments are as for an
+ * overlap. */
+TAC_API tac_status tac_physics_cast(tac_physics *physics, const tac_cast_query *query, tac_hit *hits,
+                                    size_t hit_size, size_t capacity, size_t *count);
+
+/** Finds the nearest hit along each of many rays. If any ray is bad, none is cast.
+ *  @param query  gives the shape and the filters for all; its `ray` and `find` are not used
+ *  @param hits   one for each ray; a miss has the nil id */
+TAC_API tac_status tac_physics_cast_batch(tac_physics *physics, const tac_cast_query *query,
+                                          const tac_ray *rays, size_t count, tac_hit *hits, size_t hit_size);
+
 typedef struct tac_distance {
     tac_position point_a, point_b; /**< The nearest point on each, or the deepest if they overlap. */
     tac_vec3 normal;               /**< A unit vector from `a` to `b`. */
-    /** In metres. Negative if they overlap: the depth, or for a stella that of its deeper tetrahedron. */
+    /** In metres. Negative if they overlap: the depth, or for a shape of several pieces that of the deepest.
+     */
     float distance;
 } tac_distance;
 
 /** Measures between the surfaces of two entities, shells included, whatever their filters, switches and
  *  thresholds.
- *  @param distance_size  sizeof(tac_distance) */
+ *  @param distance_size  sizeof(tac_distance)
+ *  @return TAC_ERR_WRONG_KIND if each is a mesh or a heightfield. */
 TAC_API tac_status tac_physics_distance(tac_physics *physics, tac_id a, tac_id b, tac_distance *distance,
                                         size_t distance_size);
 

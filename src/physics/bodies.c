@@ -29,6 +29,8 @@ tac_extras *tac_bodies_need_extras(tac_bodies *bodies, uint32_t slot) {
                            .first_child = TAC_NONE,
                            .next_sibling = TAC_NONE,
                            .previous_sibling = TAC_NONE,
+                           .first_joint = TAC_NONE,
+                           .character = TAC_NONE,
                            .timer = TAC_NONE};
     return extras;
 }

@@ -4,11 +4,12 @@
 #include <tactus/physics.h>
 
 #include "core/store.h"
-#include "physics/geometry/convex.h"
+#include "physics/shapes/shapes.h"
 
 typedef struct tac_body {
-    tac_convex shape;
-    tac_shell shell; /* the one that is up */
+    tac_convex shape;             /* with a geometry: a cuboid the size of its bounds */
+    const tac_geometry *geometry; /* or NULL; the body is a holder */
+    tac_shell shell;              /* the one that is up */
     float shell_threshold;
     uint32_t group, mask;
     float friction, restitution;
@@ -19,7 +20,8 @@ typedef struct tac_body {
     bool seen : 1;
     bool being_seen : 1; /* its first sight is waiting for its parent's */
     bool sensor : 1, lock_rotation : 1, events : 1, cullable : 1, focus : 1;
-    bool attached : 1;
+    bool attached : 1, bullet : 1, character : 1;
+    bool wall : 1; /* of the world's bounds: no game ever learns of it */
     bool has_source : 1;
     bool has_move : 1; /* a move_to is under way */
 
@@ -51,6 +53,9 @@ typedef struct tac_extras {
     tac_id source;
     tac_shell settling_shell;
     uint64_t arm_tick, settle_tick, source_end_tick;
+    uint32_t first_joint; /* an edge, or TAC_NONE: see joints/ */
+    uint32_t character;   /* its record, or TAC_NONE: see characters/ */
+    float impact_speed;
     uint32_t timer; /* its place among the timers, or TAC_NONE */
 } tac_extras;
 
@@ -90,9 +95,33 @@ static inline bool body_has_shell(const tac_body *body) {
     return body->shell.type != TAC_SHELL_NONE;
 }
 
+/* What it turns about, in its own axes: a dynamic body's centre of mass, or else its origin. The solver's
+ * velocities, travels and arms are those of this point. */
+static inline tac_vec3 body_pivot(const tac_body *body) {
+    return body->geometry && body_is_dynamic(body) ? body->geometry->centre_of_mass : vec3_splat(0);
+}
+
+static inline tac_position body_pivot_position(const tac_body *body, const tac_entity *entity) {
+    return body->geometry ? position_add(entity->position, quat_rotate(entity->rotation, body_pivot(body)))
+                          : entity->position;
+}
+
+/* As if it were dynamic. The inertia is about the principal axes. */
+static inline tac_mass body_mass(const tac_body *body) {
+    if (!body->geometry) return tac_mass_of(&body->shape, body->density);
+    tac_mass unit = body->geometry->unit_mass;
+    return (tac_mass){unit.mass * body->density, vec3_scale(unit.inertia, body->density)};
+}
+
+/* Takes its principal axes to the world's. */
+static inline tac_quat body_principal_axes(const tac_body *body, tac_quat rotation) {
+    return body->geometry && body_is_dynamic(body) ? quat_multiply(rotation, body->geometry->principal_axes)
+                                                   : rotation;
+}
+
 /* The smallest half extent of its shape. */
 static inline float body_thickness(const tac_body *body) {
-    return vec3_smallest(body->shape.half) + body->shape.radius;
+    return body->geometry ? body->geometry->thickness : vec3_smallest(body->shape.half) + body->shape.radius;
 }
 
 /* The half extents of its core in its own axes, or of its shell's bounds with the shell scaled by `swell`. */

@@ -7,9 +7,11 @@
 #include "physics/bodies.h"
 #include "physics/broadphase/broadphase.h"
 #include "physics/broadphase/culling.h"
+#include "physics/characters/characters.h"
 #include "physics/contacts/events.h"
 #include "physics/contacts/manifolds.h"
 #include "physics/contacts/pairs.h"
+#include "physics/joints/joints.h"
 #include "physics/profile.h"
 #include "physics/shells/gate.h"
 #include "physics/solver/awake.h"
@@ -33,6 +35,8 @@ struct tac_physics {
     tac_culling culling;
     tac_pairs pairs;
     tac_manifolds manifolds;
+    tac_joints joints;
+    tac_characters characters;
     tac_gate gate;
     tac_events events;
     tac_profile profile;

@@ -26,7 +26,7 @@ typedef struct tac_manifold {
     float twist_impulse;
     float restitution;
     float step_impulse;  /* along the normal, over the last step */
-    float closing_speed; /* of the fastest point, before the last step */
+    float closing_speed; /* of the fastest point that pushed, before the last step */
     float unused;
 
     uint32_t next;   /* of the same pair, or the next free one */

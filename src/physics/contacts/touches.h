@@ -10,6 +10,7 @@ typedef struct tac_first_touch {
     tac_vec3 normal;
     float speed;
     uint8_t on_shell; /* a bit for each side */
+    uint32_t features[2];
 } tac_first_touch;
 
 /* Whether a touch that began now would be reported. If not, nobody need describe it. */
@@ -19,6 +20,11 @@ bool tac_touch_would_report(const tac_physics *physics, const tac_pair *pair);
 bool tac_touch_begin(tac_physics *physics, tac_pair *pair, const tac_first_touch *first, tac_moment moment);
 
 void tac_touch_end(tac_physics *physics, tac_pair *pair, tac_reason reason, tac_moment moment);
+
+/* Adds an event of any other kind about two bodies, for the caller to fill in further. NULL if out of memory.
+ * `touch` may be NULL; otherwise the event takes its details. */
+tac_event *tac_report_event(tac_physics *physics, tac_event_kind kind, const uint32_t slots[2],
+                            const tac_first_touch *touch, tac_moment moment);
 
 static inline tac_part pair_part(const tac_pair *pair, uint32_t side) {
     return pair->on_shell >> side & 1 ? TAC_PART_SHELL : TAC_PART_BODY;

@@ -19,6 +19,14 @@ typedef struct tac_meeting {
     tac_frame frames[2];
 } tac_meeting;
 
+/* Which piece of a surface was met. */
+typedef struct tac_piece_label {
+    uint32_t feature; /* the child or triangle, or TAC_NO_FEATURE */
+    /* Tells patches apart from step to step; TAC_NONE if only their normals do. */
+    uint32_t key;
+    bool on_shell;
+} tac_piece_label;
+
 /* A gap between surfaces, and the piece of each that it is between. */
 typedef struct tac_touch {
     tac_gap gap;

@@ -162,11 +162,12 @@ TAC_ALWAYS_INLINE void prepare_block(const tac_solve *solve, const cursor *at) {
 
 TAC_ALWAYS_INLINE void store_block(const tac_solve *solve, const cursor *at) {
     const contact_block *block = at->block;
-    lanes step_impulse = lanes_splat(0), closing_speed = block->points[0].closing_speed;
+    lanes step_impulse = lanes_splat(0), closing_speed = lanes_splat(0);
     for (int i = 0; i < at->points; i++) {
         const point_rows *point = &block->points[i];
         step_impulse += point->step_impulse;
-        closing_speed = lanes_max(closing_speed, point->closing_speed);
+        closing_speed = lanes_select(point->step_impulse > 0, lanes_max(closing_speed, point->closing_speed),
+                                     closing_speed);
         for (int lane = 0; lane < LANES; lane++) {
             tac_manifold_point *stored = &solve->manifolds[at->manifolds[lane]].points[i];
             stored->separation = lanes_pick(&point->separation, lane);

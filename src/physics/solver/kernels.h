@@ -30,7 +30,7 @@ typedef struct tac_body_constants {
 /* One cache line in, and one out. */
 typedef struct tac_solver_body {
     tac_body_constants constants;
-    tac_quat rotation;
+    tac_quat rotation; /* of its principal axes */
 } tac_solver_body;
 
 /* In world axes. */
@@ -55,7 +55,9 @@ typedef struct tac_solver_bodies {
     /* The velocity without the contacts' impulses. What they added in one sub-step is what warm starting
      * would add in the next, so the difference warm starts a body without a pass over the contacts. */
     tac_twist *free_velocities;
-    tac_twist *pulls, *drags; /* what a sub-step adds to the velocity, and then multiplies it by */
+    /* What a sub-step adds to the velocity, and then multiplies it by. Forces are added after TAC_PASS_BEGIN.
+     */
+    tac_twist *pulls, *drags;
     tac_travel *travels;
 } tac_solver_bodies;
 

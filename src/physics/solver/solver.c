@@ -1,7 +1,7 @@
 #include "physics/math/trigonometry.h"
-#include "physics/moves.h"
 #include "physics/physics.h"
 #include "physics/solver/batches.h"
+#include "physics/solver/load.h"
 
 /* The contact spring, in Hz. A stiffer one jitters and a softer one sags under load. It is also kept to an
  * eighth of the rate of sub-steps. */
@@ -55,27 +55,6 @@ static bool lay_out_bodies(tac_physics *physics) {
     return true;
 }
 
-static void load_bodies(tac_physics *physics) {
-    const tac_solver_bodies *bodies = &physics->solver.bodies;
-    for (uint32_t index = 0; index < bodies->count; index++) {
-        if (index == 0 || index >= physics->awake.movers.count) {
-            bodies->bodies[index] = (tac_solver_body){.rotation.w = 1};
-            bodies->velocities[index] = (tac_twist){0};
-            continue;
-        }
-        const tac_mover *mover = &physics->awake.movers.items[index];
-        const tac_entity *entity = mover->entity;
-        bodies->bodies[index] = (tac_solver_body){mover->constants, entity->rotation};
-        if (mover->constants.inverse_mass == 0) {
-            const tac_body *body = body_at(physics, mover->slot);
-            if (body->has_move && !body->attached)
-                tac_moves_steer(physics, mover->slot, &bodies->bodies[index].constants);
-        }
-        bodies->velocities[index] =
-            (tac_twist){.linear = entity->velocity, .angular = entity->angular_velocity};
-    }
-}
-
 static void run_contacts(const tac_solver *solver, const tac_solve *solve, tac_contact_pass pass) {
     for (uint32_t i = 0; i < solver->jobs.count; i++) {
         const tac_job *job = &solver->jobs.items[i];
@@ -91,7 +70,7 @@ static void run_bodies(const tac_solver *solver, const tac_solve *solve, tac_bod
 bool tac_solver_step(tac_physics *physics) {
     const tac_solver *solver = &physics->solver;
     if (!lay_out_bodies(physics) || !tac_batches_form(physics)) return false;
-    load_bodies(physics);
+    tac_load_bodies(physics);
 
     float step = physics->schedule.step_seconds, substep = step / TAC_SUBSTEPS;
     float frequency = float_min(CONTACT_FREQUENCY, 0.125F / substep);
@@ -105,6 +84,7 @@ bool tac_solver_step(tac_physics *physics) {
                        .against_fixed = softness(2 * frequency, CONTACT_DAMPING_RATIO / 2, substep)};
 
     run_bodies(solver, &solve, TAC_PASS_BEGIN);
+    tac_load_forces(physics);
     run_contacts(solver, &solve, TAC_PASS_PREPARE);
     for (int done = 1; done <= TAC_SUBSTEPS; done++) {
         run_bodies(solver, &solve, TAC_PASS_ACCELERATE);
