@@ -1,0 +1,103 @@
+/* A tree of boxes that is built once and never changes, for the pieces of a geometry. Its shape follows from
+ * its items alone. A walk only reads, so any number may run at once.
+ *
+ *     tac_bvh_walk walk;
+ *     bvh_begin_region(&walk, &bvh, region);
+ *     for (uint32_t item; (item = bvh_next(&walk, limit)) != TAC_NONE;) …
+ */
+#pragma once
+
+#include "physics/shapes/bvh_sweep.h"
+#include "support/inline.h"
+#include "support/memory.h"
+
+enum {
+    TAC_BVH_MAX_DEPTH = 40,
+    /* A walk leaves all but one of a node's children waiting on each level. */
+    TAC_BVH_STACK = TAC_BVH_MAX_DEPTH * (TAC_BVH_WIDTH - 1) + 1
+};
+
+/* Marks a child that is an item, not a node. */
+#define TAC_BVH_ITEM UINT32_C(0x80000000)
+
+/* The children fill the first lanes; the others hold an empty box. */
+typedef struct tac_bvh_node {
+    tac_four_boxes boxes;
+    uint32_t children[TAC_BVH_WIDTH];
+} tac_bvh_node;
+
+typedef struct tac_bvh {
+    TAC_ARRAY(tac_bvh_node) nodes; /* the root is the first */
+    tac_box bounds;
+} tac_bvh;
+
+typedef struct tac_bvh_entry {
+    tac_box box;
+    uint32_t item; /* any number below TAC_BVH_ITEM */
+} tac_bvh_entry;
+
+/* Reorders the entries, of which there is at least one, and does not keep them. Returns false, holding
+ * nothing, if it is out of memory. */
+bool tac_bvh_build(tac_bvh *bvh, const tac_allocator *allocator, tac_bvh_entry *entries, uint32_t count);
+
+/* A tree of all zeros is allowed. */
+void tac_bvh_release(tac_bvh *bvh, const tac_allocator *allocator);
+
+typedef struct tac_bvh_visit {
+    uint32_t child;
+    float entry; /* when the sweep comes to its box */
+} tac_bvh_visit;
+
+typedef struct tac_bvh_walk {
+    tac_box_sweep sweep;
+    const tac_bvh_node *nodes;
+    uint32_t waiting_count;
+    tac_bvh_visit waiting[TAC_BVH_STACK]; /* of one node's children, the nearest is last */
+} tac_bvh_walk;
+
+static inline void bvh_begin_region(tac_bvh_walk *walk, const tac_bvh *bvh, const tac_region *region) {
+    box_sweep_of_region(&walk->sweep, region);
+    walk->nodes = bvh->nodes.items;
+    walk->waiting[0] = (tac_bvh_visit){0, 0};
+    walk->waiting_count = 1;
+}
+
+static inline void bvh_begin_ray(tac_bvh_walk *walk, const tac_bvh *bvh, const tac_local_ray *ray) {
+    walk->nodes = bvh->nodes.items;
+    walk->waiting[0] = (tac_bvh_visit){0, 0};
+    walk->waiting_count = box_sweep_of_ray(&walk->sweep, ray, bvh->bounds);
+}
+
+/* Adds the lanes of a node to those that wait, and returns how many wait now. */
+TAC_ALWAYS_INLINE uint32_t bvh_queue(tac_bvh_visit *waiting, uint32_t count, const uint32_t *children,
+                                     uint32_t lanes, tac_four entries) {
+    for (uint32_t first = count; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        uint32_t at = count++;
+        for (; at > first && waiting[at - 1].entry < entries[lane]; at--) waiting[at] = waiting[at - 1];
+        waiting[at] = (tac_bvh_visit){children[lane], entries[lane]};
+    }
+    return count;
+}
+
+/* The next item whose box is met within `limit`, or TAC_NONE. Near ones tend to come first, and rounding only
+ * ever adds items. `limit` is a share of a region's shift, or a distance along a ray; it may shrink from call
+ * to call, and a negative one ends the walk. */
+TAC_ALWAYS_INLINE uint32_t bvh_next(tac_bvh_walk *walk, double limit) {
+    float end = box_sweep_end(&walk->sweep, limit);
+    uint32_t count = walk->waiting_count, item = TAC_NONE;
+    while (count > 0 && item == TAC_NONE) {
+        tac_bvh_visit visit = walk->waiting[--count];
+        if (visit.entry > end) continue;
+        if (visit.child & TAC_BVH_ITEM) {
+            item = visit.child & ~TAC_BVH_ITEM;
+        } else {
+            const tac_bvh_node *node = &walk->nodes[visit.child];
+            tac_four entries;
+            uint32_t lanes = box_sweep_meets(&walk->sweep, &node->boxes, end, &entries);
+            count = bvh_queue(walk->waiting, count, node->children, lanes, entries);
+        }
+    }
+    walk->waiting_count = count;
+    return item;
+}
