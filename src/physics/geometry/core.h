@@ -21,7 +21,10 @@ typedef struct tac_nearest {
 typedef struct tac_core {
     tac_convex_kind kind;
     tac_dvec3 centre;
-    tac_dvec3 x, y, z; /* the piece's axes, each times its half extent */
+    /* The piece's axes, each times its half extent. A hull's are not scaled. For a triangle these are its
+     * corners, from the centre. */
+    tac_dvec3 x, y, z;
+    const tac_hull *hull;
 } tac_core;
 
 static inline bool convex_is_round(const tac_convex *convex) {
@@ -39,12 +42,34 @@ static inline double convex_size(const tac_convex *convex) {
     return (double)(half.x + half.y + half.z + convex->radius);
 }
 
+/* Out of the front, and never zero. The stored normal is too coarse for a huge triangle, and serves only one
+ * that rounding has made a line. */
+static inline tac_dvec3 triangle_area(const tac_triangle *triangle) {
+    tac_dvec3 middle = dvec3_widen(triangle->corners[1]);
+    tac_dvec3 area = dvec3_cross(dvec3_sub(middle, dvec3_widen(triangle->corners[0])),
+                                 dvec3_sub(dvec3_widen(triangle->corners[2]), middle));
+    return dvec3_length_squared(area) > 0 ? area : dvec3_widen(triangle->normal);
+}
+
 static inline tac_core placed_core(tac_placed piece) {
+    const tac_convex *convex = piece.convex;
     const tac_axes *axes = &piece.frame->axes;
-    tac_dvec3 half = dvec3_widen(piece.convex->half);
-    return (tac_core){piece.convex->kind, dvec3_widen(piece.frame->origin),
-                      dvec3_scale(dvec3_widen(axes->x), half.x), dvec3_scale(dvec3_widen(axes->y), half.y),
-                      dvec3_scale(dvec3_widen(axes->z), half.z)};
+    tac_core core = {.kind = convex->kind, .centre = dvec3_widen(piece.frame->origin)};
+    if (convex->kind == TAC_CONVEX_TRIANGLE) {
+        core.x = dvec3_to_outer(axes, dvec3_widen(convex->triangle->corners[0]));
+        core.y = dvec3_to_outer(axes, dvec3_widen(convex->triangle->corners[1]));
+        core.z = dvec3_to_outer(axes, dvec3_widen(convex->triangle->corners[2]));
+        return core;
+    }
+    tac_dvec3 scale = dvec3_widen(convex->half);
+    if (convex->kind == TAC_CONVEX_HULL) {
+        core.hull = convex->hull;
+        scale = (tac_dvec3){1, 1, 1};
+    }
+    core.x = dvec3_scale(dvec3_widen(axes->x), scale.x);
+    core.y = dvec3_scale(dvec3_widen(axes->y), scale.y);
+    core.z = dvec3_scale(dvec3_widen(axes->z), scale.z);
+    return core;
 }
 
 /* The point with these coordinates, in half extents. */

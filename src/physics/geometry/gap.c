@@ -4,6 +4,7 @@
 #include "physics/geometry/gjk.h"
 #include "physics/geometry/polytope.h"
 #include "physics/geometry/round_gap.h"
+#include "physics/geometry/triangle_gap.h"
 
 /* GJK stops within these shares of the smaller piece, which a float result cannot show, and of the larger,
  * which is what doubles can tell apart. */
@@ -30,6 +31,9 @@ static inline tac_gap gap_in_order(tac_placed a, tac_placed b, tac_vec3 hint) {
     if (convex_is_round(b.convex)) return tac_gap_round_to_round(a, b);
     if (b.convex->kind == TAC_CONVEX_CUBOID && convex_is_round(a.convex)) {
         return convex_is_ball(a.convex) ? tac_gap_ball_to_cuboid(a, b) : tac_gap_capsule_to_cuboid(a, b);
+    }
+    if (b.convex->kind == TAC_CONVEX_TRIANGLE && convex_is_round(a.convex)) {
+        return convex_is_ball(a.convex) ? tac_gap_ball_to_triangle(a, b) : tac_gap_capsule_to_triangle(a, b);
     }
     if (b.convex->kind == TAC_CONVEX_OCTAHEDRON && convex_is_ball(a.convex)) {
         return tac_gap_ball_to_octahedron(a, b);

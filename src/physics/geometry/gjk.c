@@ -4,7 +4,9 @@
  * The distance reported is the one proved along the normal, so it is never too large. */
 #include "physics/geometry/gjk.h"
 
-/* Pieces of up to 8 corners need about 4. Only rounding, between pieces of very different sizes, gets here.
+#include "physics/geometry/hull.h"
+
+/* Boxes need about 4, and hulls twice that. Only rounding, between pieces of very different sizes, gets here.
  */
 enum { MAX_ITERATIONS = 32 };
 
@@ -29,6 +31,17 @@ static inline tac_dvec3 along_or_against(tac_dvec3 arm, double alignment) {
     return dvec3_scale(arm, copysign(1, alignment + 0.0)); /* no branch; the sum makes −0 into +0 */
 }
 
+/* `along` is the direction's product with the core's x, y and z. */
+static tac_dvec3 farthest_listed_corner(const tac_core *core, tac_dvec3 along) {
+    if (core->kind == TAC_CONVEX_TRIANGLE) {
+        if (along.x >= along.y && along.x >= along.z) return dvec3_add(core->centre, core->x);
+        return dvec3_add(core->centre, along.y >= along.z ? core->y : core->z);
+    }
+    const tac_hull *hull = core->hull;
+    tac_dvec3 corner = hull->corners[dvec3_farthest(hull->corners, hull->topology.corner_count, along)];
+    return core_point(core, corner.x, corner.y, corner.z);
+}
+
 static inline tac_dvec3 farthest_point(const tac_core *core, tac_dvec3 direction) {
     double y = dvec3_dot(core->y, direction);
     tac_dvec3 arm_y = along_or_against(core->y, y);
@@ -43,6 +56,7 @@ static inline tac_dvec3 farthest_point(const tac_core *core, tac_dvec3 direction
         if (fabs(x) >= fabs(y) && fabs(x) >= fabs(z)) return dvec3_add(core->centre, arm_x);
         return dvec3_add(core->centre, fabs(y) >= fabs(z) ? arm_y : arm_z);
     }
+    if (core->kind >= TAC_CONVEX_HULL) return farthest_listed_corner(core, (tac_dvec3){x, y, z});
     /* A tetrahedron has one edge at each end of x, and these run along y + z and y − z. */
     double side = copysign(1, (x + fabs(y + z)) - (fabs(y - z) - x) + 0.0);
     double end = copysign(1, y + side * z + 0.0);

@@ -1,7 +1,7 @@
 /* The patch of each pairing of kinds, and what they share. In all of them a's kind is not later than b's. */
 #pragma once
 
-#include "physics/geometry/core.h"
+#include "physics/geometry/hull.h"
 #include "physics/geometry/patch.h"
 
 #define TAC_PATCH_SLOP 0.005F /* metres: a difference in depth that is not worth a change of features */
@@ -17,10 +17,15 @@ void tac_patch_of_capsule_and_polytope(tac_placed capsule, tac_placed b, float r
 void tac_patch_of_cuboids(tac_placed a, tac_placed b, float reach, tac_patch *patch);
 void tac_patch_of_polytopes(tac_placed a, tac_placed b, float reach, tac_patch *patch);
 
+/* A triangle is the skin of something thick, and leaves the choice to the other piece. */
+static inline float slop_of(const tac_convex *convex) {
+    if (convex->kind < TAC_CONVEX_HULL)
+        return TAC_SLOP_SHARE * (vec3_smallest(vec3_abs(convex->half)) + convex->radius);
+    return convex->kind == TAC_CONVEX_HULL ? TAC_SLOP_SHARE * convex->hull->thickness : TAC_PATCH_SLOP;
+}
+
 static inline float slop_between(tac_placed a, tac_placed b) {
-    float thickness_a = vec3_smallest(vec3_abs(a.convex->half)) + a.convex->radius;
-    float thickness_b = vec3_smallest(vec3_abs(b.convex->half)) + b.convex->radius;
-    return float_min(TAC_PATCH_SLOP, TAC_SLOP_SHARE * float_min(thickness_a, thickness_b));
+    return float_min(TAC_PATCH_SLOP, float_min(slop_of(a.convex), slop_of(b.convex)));
 }
 
 static inline void patch_begin(tac_patch *patch, tac_vec3 normal, float separation) {

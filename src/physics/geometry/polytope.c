@@ -5,17 +5,8 @@
 /* The squared sine under which two edges count as parallel, and the faces beside them give the axis. */
 #define PARALLEL 1e-18
 
-enum { MAX_EDGES = 3 * TAC_POLYTOPE_CORNERS - 6 }; /* by Euler's formula */
-
 static inline int farthest_corner(const tac_polytope *polytope, tac_dvec3 direction) {
-    int farthest = 0;
-    double most = dvec3_dot(polytope->corners[0], direction);
-    for (int i = 1; i < polytope->topology->corner_count; i++) {
-        double along = dvec3_dot(polytope->corners[i], direction);
-        farthest = along > most ? i : farthest;
-        most = along > most ? along : most;
-    }
-    return farthest;
+    return dvec3_farthest(polytope->corners, polytope->topology->corner_count, direction);
 }
 
 tac_axis tac_best_face_axis(const tac_polytope *a, const tac_polytope *b) {
@@ -62,8 +53,32 @@ static inline bool are_parallel(tac_dvec3 u, tac_dvec3 v) {
            PARALLEL * dvec3_length_squared(u) * dvec3_length_squared(v);
 }
 
+/* The arc of a triangle's edge is a half circle, from its front round the outside to its back. */
+static tac_axis best_edge_axis_to_triangle(const tac_polytope *a, const tac_polytope *triangle) {
+    bool a_is_bare = a->topology->face_count == 0;
+    tac_axis best = {.separation = -(double)INFINITY};
+    for (int j = 0; j < 3; j++) {
+        ridge edge_b = ridge_of(triangle, j);
+        tac_dvec3 outward = dvec3_cross(edge_b.line, edge_b.left);
+        for (int i = 0; i < a->topology->edge_count; i++) {
+            ridge edge_a = ridge_of(a, i);
+            if (!a_is_bare && !arc_crosses(&edge_a, edge_b.line)) continue;
+            tac_dvec3 out_of_a =
+                a_is_bare ? dvec3_cross(edge_a.line, edge_b.line) : arc_crossing(&edge_a, edge_b.line);
+            bool backwards = dvec3_dot(out_of_a, outward) > 0;
+            if ((backwards && !a_is_bare) || are_parallel(edge_a.line, edge_b.line)) continue;
+
+            tac_dvec3 normal = dvec3_unit(backwards ? dvec3_negate(out_of_a) : out_of_a);
+            double separation = dvec3_dot(normal, dvec3_sub(edge_b.start, edge_a.start));
+            if (separation > best.separation) best = (tac_axis){normal, separation, i, j};
+        }
+    }
+    return best;
+}
+
 tac_axis tac_best_edge_axis(const tac_polytope *a, const tac_polytope *b) {
-    ridge ridges[MAX_EDGES];
+    if (polytope_is_triangle(b)) return best_edge_axis_to_triangle(a, b);
+    ridge ridges[TAC_POLYTOPE_EDGES];
     int count = b->topology->edge_count;
     for (int j = 0; j < count; j++) ridges[j] = ridge_of(b, j);
 

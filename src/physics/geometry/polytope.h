@@ -4,8 +4,9 @@
 #include "physics/geometry/core.h"
 
 enum {
-    TAC_POLYTOPE_CORNERS = 64, /* the most that any may have */
-    TAC_PIECE_FEATURES = 8     /* the most corners, or faces, of a tac_convex */
+    TAC_POLYTOPE_CORNERS = 64,                         /* the most that any may have */
+    TAC_POLYTOPE_EDGES = 3 * TAC_POLYTOPE_CORNERS - 6, /* these follow by Euler's formula */
+    TAC_POLYTOPE_FACES = 2 * TAC_POLYTOPE_CORNERS - 4
 };
 
 typedef struct tac_polytope_edge {
@@ -24,7 +25,8 @@ typedef struct tac_topology {
     const tac_polytope_face *faces;
 } tac_topology;
 
-/* A view, which owns nothing. A ball's core has one corner, and a capsule's has two and an edge. */
+/* A view, which owns nothing. A ball's core has one corner, and a capsule's has two and an edge. A triangle
+ * has two faces: its front, and then its back. */
 typedef struct tac_polytope {
     const tac_topology *topology;
     const tac_dvec3 *corners;
@@ -32,7 +34,7 @@ typedef struct tac_polytope {
 } tac_polytope;
 
 typedef struct tac_polytope_storage {
-    tac_dvec3 corners[TAC_PIECE_FEATURES], normals[TAC_PIECE_FEATURES];
+    tac_dvec3 corners[TAC_POLYTOPE_CORNERS], normals[TAC_POLYTOPE_FACES];
 } tac_polytope_storage;
 
 /* A direction from a to b, and how far apart they are along it: −INFINITY if there is no such axis. */
@@ -49,11 +51,16 @@ tac_polytope tac_polytope_of(tac_placed piece, tac_polytope_storage *storage);
 /* The face of a that b is farthest above. */
 tac_axis tac_best_face_axis(const tac_polytope *a, const tac_polytope *b);
 
-/* The best of the axes square to an edge of each. a may be a ball's or a capsule's core, but b has faces. */
+/* The best of the axes square to an edge of each. a may be a ball's or a capsule's core, but b has faces.
+ * Only b may be a triangle. */
 tac_axis tac_best_edge_axis(const tac_polytope *a, const tac_polytope *b);
 
 /* Of the faces around the corner that is farthest along `direction`, the one that looks most that way. */
 int tac_polytope_face_towards(const tac_polytope *polytope, tac_dvec3 direction);
+
+static inline bool polytope_is_triangle(const tac_polytope *polytope) {
+    return polytope->topology->corner_count == 3;
+}
 
 static inline tac_segment polytope_edge(const tac_polytope *polytope, int edge) {
     const uint8_t *ends = polytope->topology->edges[edge].corners;

@@ -36,7 +36,9 @@ static bool press_on_edges(const tac_polytope *a, const tac_polytope *b, const t
 /* False if the best features missed each other, so that the patch does not show how near the pieces are. */
 static bool press(const tac_polytope *a, const tac_polytope *b, float slop, float reach, tac_patch *patch) {
     tac_axis face_a = tac_best_face_axis(a, b), face_b = tac_best_face_axis(b, a);
-    bool on_b = face_b.separation > face_a.separation + (double)(TAC_FACE_BIAS * slop);
+    /* A tie goes to a triangle, so that the patches on a flat mesh share its normal. */
+    float bias = (polytope_is_triangle(b) ? -TAC_FACE_BIAS : TAC_FACE_BIAS) * slop;
+    bool on_b = face_b.separation > face_a.separation + (double)bias;
     if (on_b) {
         press_on_face(b, a, &face_b, TAC_OWNER_B, slop, reach, patch);
     } else {
@@ -49,7 +51,8 @@ static bool press(const tac_polytope *a, const tac_polytope *b, float slop, floa
         return press_on_edges(a, b, &edges, slop, reach, patch);
     }
     /* Beside a sharp edge, a point can be under a face and yet outside the piece. */
-    float best = float_max(patch->separation, float_max((float)face_b.separation, (float)edges.separation));
+    float best =
+        float_max((float)face_a.separation, float_max((float)face_b.separation, (float)edges.separation));
     float least = patch_least_separation(patch);
     return least <= best + slop && (best <= 0 || least >= best - ROUNDING * slop);
 }

@@ -2,7 +2,7 @@
  * cost about as much as floats. */
 #pragma once
 
-#include "physics/math/vector.h"
+#include "physics/math/rotation.h"
 
 typedef struct tac_dvec3 {
     double x, y, z;
@@ -60,4 +60,27 @@ static inline double dvec3_length(tac_dvec3 v) {
 /* `v` must not be zero. */
 static inline tac_dvec3 dvec3_unit(tac_dvec3 v) {
     return dvec3_scale(v, 1 / dvec3_length(v));
+}
+
+static inline tac_dvec3 dvec3_to_outer(const tac_axes *axes, tac_dvec3 local) {
+    tac_dvec3 sum = dvec3_scale(dvec3_widen(axes->x), local.x);
+    sum = dvec3_add_scaled(sum, dvec3_widen(axes->y), local.y);
+    return dvec3_add_scaled(sum, dvec3_widen(axes->z), local.z);
+}
+
+static inline tac_dvec3 dvec3_to_local(const tac_axes *axes, tac_dvec3 outer) {
+    return (tac_dvec3){dvec3_dot(dvec3_widen(axes->x), outer), dvec3_dot(dvec3_widen(axes->y), outer),
+                       dvec3_dot(dvec3_widen(axes->z), outer)};
+}
+
+/* The index of the first of the points that are farthest along `direction`. There is at least one. */
+static inline int dvec3_farthest(const tac_dvec3 *points, int count, tac_dvec3 direction) {
+    int farthest = 0;
+    double most = dvec3_dot(points[0], direction);
+    for (int i = 1; i < count; i++) {
+        double along = dvec3_dot(points[i], direction);
+        farthest = along > most ? i : farthest;
+        most = along > most ? along : most;
+    }
+    return farthest;
 }

@@ -1,5 +1,5 @@
 /* How the corners of each kind of piece are joined, and the polytopes made from that. */
-#include "physics/geometry/polytope.h"
+#include "physics/geometry/hull.h"
 
 #define TRIANGLE(a, b, c) \
     { (const uint8_t[]){a, b, c}, 3 }
@@ -28,15 +28,19 @@ static const tac_polytope_face tetrahedron_faces[] = {TRIANGLE(0, 1, 2), TRIANGL
 static const tac_polytope_edge tetrahedron_edges[] = {{{0, 1}, {0, 1}}, {{0, 2}, {0, 2}}, {{0, 3}, {1, 2}},
                                                       {{1, 2}, {0, 3}}, {{1, 3}, {1, 3}}, {{2, 3}, {2, 3}}};
 
+static const tac_polytope_face triangle_faces[] = {TRIANGLE(0, 1, 2), TRIANGLE(0, 2, 1)};
+static const tac_polytope_edge triangle_edges[] = {{{0, 1}, {0, 1}}, {{1, 2}, {0, 1}}, {{2, 0}, {0, 1}}};
+
 static const tac_topology topologies[] = {
     [TAC_CONVEX_BALL] = {1, 0, 0, NULL, NULL},
     [TAC_CONVEX_CAPSULE] = {2, 1, 0, capsule_edges, NULL},
     [TAC_CONVEX_CUBOID] = {8, 12, 6, cuboid_edges, cuboid_faces},
     [TAC_CONVEX_OCTAHEDRON] = {6, 12, 8, octahedron_edges, octahedron_faces},
-    [TAC_CONVEX_TETRAHEDRON] = {4, 6, 4, tetrahedron_edges, tetrahedron_faces}};
+    [TAC_CONVEX_TETRAHEDRON] = {4, 6, 4, tetrahedron_edges, tetrahedron_faces},
+    [TAC_CONVEX_TRIANGLE] = {3, 3, 2, triangle_edges, triangle_faces}};
 
 /* In half extents. */
-static const tac_dvec3 unit_corners[][TAC_PIECE_FEATURES] = {
+static const tac_dvec3 unit_corners[][8] = {
     [TAC_CONVEX_BALL] = {{0, 0, 0}},
     [TAC_CONVEX_CAPSULE] = {{0, -1, 0}, {0, 1, 0}},
     [TAC_CONVEX_CUBOID] =
@@ -44,7 +48,33 @@ static const tac_dvec3 unit_corners[][TAC_PIECE_FEATURES] = {
     [TAC_CONVEX_OCTAHEDRON] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}},
     [TAC_CONVEX_TETRAHEDRON] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}}};
 
+static tac_polytope polytope_of_hull(const tac_hull *hull, const tac_frame *frame,
+                                     tac_polytope_storage *storage) {
+    tac_dvec3 origin = dvec3_widen(frame->origin);
+    for (int i = 0; i < hull->topology.corner_count; i++) {
+        storage->corners[i] = dvec3_add(origin, dvec3_to_outer(&frame->axes, hull->corners[i]));
+    }
+    for (int i = 0; i < hull->topology.face_count; i++) {
+        storage->normals[i] = dvec3_to_outer(&frame->axes, hull->normals[i]);
+    }
+    return (tac_polytope){&hull->topology, storage->corners, storage->normals};
+}
+
+static tac_polytope polytope_of_triangle(tac_placed piece, tac_polytope_storage *storage) {
+    tac_core core = placed_core(piece);
+    storage->corners[0] = dvec3_add(core.centre, core.x);
+    storage->corners[1] = dvec3_add(core.centre, core.y);
+    storage->corners[2] = dvec3_add(core.centre, core.z);
+    storage->normals[0] =
+        dvec3_unit(dvec3_to_outer(&piece.frame->axes, triangle_area(piece.convex->triangle)));
+    storage->normals[1] = dvec3_negate(storage->normals[0]);
+    return (tac_polytope){&topologies[TAC_CONVEX_TRIANGLE], storage->corners, storage->normals};
+}
+
 tac_polytope tac_polytope_of(tac_placed piece, tac_polytope_storage *storage) {
+    if (piece.convex->kind == TAC_CONVEX_HULL)
+        return polytope_of_hull(piece.convex->hull, piece.frame, storage);
+    if (piece.convex->kind == TAC_CONVEX_TRIANGLE) return polytope_of_triangle(piece, storage);
     tac_core core = placed_core(piece);
     if (piece.convex->half.x < 0) {
         /* A negated tetrahedron is inside out. Swapping two axes turns it back, and keeps its shape. */

@@ -1,0 +1,12 @@
+/* A closed convex polytope of any shape, about its centroid. It owns nothing. */
+#pragma once
+
+#include "physics/geometry/polytope.h"
+
+struct tac_hull {
+    tac_topology topology;
+    const tac_dvec3 *corners;
+    const tac_dvec3 *normals; /* of the faces: outward unit vectors */
+    const double *offsets;    /* of the faces' planes from the origin */
+    float thickness;          /* half its least width */
+};
