@@ -10,3 +10,9 @@ struct tac_hull {
     const double *offsets;    /* of the faces' planes from the origin */
     float thickness;          /* half its least width */
 };
+
+/* Half the least width of a hull; of the other solid kinds, their least half extent. */
+static inline float convex_thickness(const tac_convex *convex) {
+    if (convex->kind == TAC_CONVEX_HULL) return convex->hull->thickness;
+    return vec3_smallest(vec3_abs(convex->half)) + convex->radius;
+}

@@ -19,9 +19,7 @@ void tac_patch_of_polytopes(tac_placed a, tac_placed b, float reach, tac_patch *
 
 /* A triangle is the skin of something thick, and leaves the choice to the other piece. */
 static inline float slop_of(const tac_convex *convex) {
-    if (convex->kind < TAC_CONVEX_HULL)
-        return TAC_SLOP_SHARE * (vec3_smallest(vec3_abs(convex->half)) + convex->radius);
-    return convex->kind == TAC_CONVEX_HULL ? TAC_SLOP_SHARE * convex->hull->thickness : TAC_PATCH_SLOP;
+    return convex->kind == TAC_CONVEX_TRIANGLE ? TAC_PATCH_SLOP : TAC_SLOP_SHARE * convex_thickness(convex);
 }
 
 static inline float slop_between(tac_placed a, tac_placed b) {
