@@ -1,0 +1,115 @@
+/* A ball or a capsule against one triangle, in the order of cost: its plane, its sides, its face, its open
+ * edges. What is left for the full test is a core that goes through it, and a capsule that lies along an
+ * edge. */
+#include "physics/geometry/pairings.h"
+#include "physics/shapes/patches_triangle.h"
+
+/* The sine, of about 12°, above which a capsule stands on its end. */
+#define STEEP 0.2F
+
+/* The cosine, of about 6°, above which a capsule lies along an edge. */
+#define ALIGNED 0.995
+
+/* One end of the core, as the triangle sees it. */
+typedef struct end {
+    int corner;
+    float height;    /* on the side that the piece's centre is on */
+    tac_vec3 beyond; /* how far it is past each edge */
+} end;
+
+static inline end end_of(const tac_survey *survey, const tac_facet *facet, int corner, float height) {
+    tac_vec3 arm = survey->arms[corner];
+    return (end){corner, height,
+                 vec3(facet_beyond(facet, 0, arm), facet_beyond(facet, 1, arm), facet_beyond(facet, 2, arm))};
+}
+
+/* False unless the end is over the face. */
+static inline bool press_end(tac_survey *survey, const tac_facet *facet, const end *tip) {
+    if (tip->height <= 0 || vec3_largest(tip->beyond) > facet_margin(facet, tip->height)) return false;
+    float separation = tip->height - survey->convex->radius;
+    if (separation > survey->reach) return true;
+    survey->depth = float_max(survey->depth, -separation);
+    tac_finding finding =
+        survey_corner(survey, tip->corner, facet->part->triangle.normal, tip->height, facet->part->feature);
+    tac_clusters_add(&survey->clusters, &finding);
+    return true;
+}
+
+static bool goes_through(const tac_facet *facet, const end *low, const end *high) {
+    if (low->height > 0) return false;
+    float share = low->height < 0 ? low->height / (low->height - high->height) : 0;
+    tac_vec3 crossing = vec3_add_scaled(low->beyond, vec3_sub(high->beyond, low->beyond), share);
+    return vec3_largest(crossing) <= facet->rounding;
+}
+
+/* False if it takes the full test. */
+static bool press_edge(tac_survey *survey, const tac_facet *facet, int edge) {
+    tac_segment core = {.arm = dvec3_widen(survey->arms[1])};
+    tac_segment rod =
+        segment_between(dvec3_widen(facet->corners[edge]), dvec3_widen(facet->corners[next_corner(edge)]));
+    tac_nearest nearest = segments_nearest(&core, &rod);
+    tac_vec3 offset = dvec3_narrow(dvec3_sub(nearest.on_b, nearest.on_a));
+    float distance = vec3_length(offset), radius = survey->convex->radius;
+    if (distance - radius > survey->reach) return true;
+
+    double along = dvec3_dot(core.arm, rod.arm), length_squared = dvec3_length_squared(core.arm);
+    bool aligned = along * along > ALIGNED * ALIGNED * length_squared * dvec3_length_squared(rod.arm);
+    if (aligned || distance <= facet->rounding) return false;
+
+    tac_patch patch;
+    patch_begin(&patch, vec3_scale(offset, 1 / distance), distance - radius);
+    tac_vec3 on_core = vec3_add(survey->frame.origin, dvec3_narrow(nearest.on_a));
+    patch.points[patch.count++] = (tac_patch_point){
+        vec3_add_scaled(on_core, patch.normal, 0.5F * (distance + radius)), patch.separation, (uint32_t)edge};
+
+    /* A capsule that lies across two edges needs both, though it tilts a little towards one. */
+    bool on_flank = dvec3_length_squared(nearest.on_a) < ALIGNED * length_squared;
+    if (!on_flank) {
+        /* The nearest point of an edge need not be the nearest of the triangle. */
+        tac_vec3 inward =
+            vec3_sub(facet->corners[next_corner(next_corner(edge))], dvec3_narrow(nearest.on_b));
+        if (vec3_dot(inward, patch.normal) < -facet->rounding) return true;
+    }
+    tac_facet_judge(survey, facet, &patch, on_flank ? TAC_LIKE_NORMALS : TAC_SAME_NORMALS);
+    return true;
+}
+
+/* False if it takes the full test. */
+static inline bool press(tac_survey *survey, const tac_facet *facet, const end *low, const end *high) {
+    if (goes_through(facet, low, high)) return false;
+    bool low_is_over = press_end(survey, facet, low);
+    if (survey->corner_count == 1) {
+        if (low_is_over) return true;
+    } else {
+        bool high_is_over = press_end(survey, facet, high);
+        bool stands = high->height - low->height > 2 * STEEP * survey->convex->half.y;
+        if (low_is_over && (high_is_over || stands)) return true;
+    }
+    tac_vec3 beyond = vec3_max(low->beyond, high->beyond);
+    for (int edge = 0; edge < 3; edge++) {
+        if (vec3_component(beyond, edge) <= 0 || !facet_is_open(facet, edge)) continue;
+        if (!press_edge(survey, facet, edge)) return false;
+    }
+    return true;
+}
+
+float tac_survey_triangle_with_round(void *context, const tac_piece *part) {
+    tac_survey *survey = context;
+    float radius = survey->convex->radius, farthest = radius + survey->horizon;
+    float height = height_above(survey, part), rise = vec3_dot(survey->arms[1], part->triangle.normal);
+    float clear = float_max(fabsf(height) - fabsf(rise), 0);
+    if (clear >= farthest) return 1;
+
+    tac_facet facet;
+    facet_begin(&facet, survey, part);
+    int lower = rise < 0;
+    end low = end_of(survey, &facet, lower, height - fabsf(rise));
+    end high = end_of(survey, &facet, 1 - lower, height + fabsf(rise));
+    float aside = float_max(vec3_largest(vec3_min(low.beyond, high.beyond)), 0);
+    float apart = sqrtf(clear * clear + aside * aside) - radius;
+
+    bool done = apart > survey->reach || (height >= 0 && press(survey, &facet, &low, &high));
+    if (!done) return tac_survey_triangle(survey, part);
+    survey_bound(survey, apart);
+    return 1;
+}
