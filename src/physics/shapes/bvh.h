@@ -50,22 +50,26 @@ typedef struct tac_bvh_visit {
 
 typedef struct tac_bvh_walk {
     tac_box_sweep sweep;
-    const tac_bvh_node *nodes;
+    const void *tree;
     uint32_t waiting_count;
     tac_bvh_visit waiting[TAC_BVH_STACK]; /* of one node's children, the nearest is last */
 } tac_bvh_walk;
 
-static inline void bvh_begin_region(tac_bvh_walk *walk, const tac_bvh *bvh, const tac_region *region) {
-    box_sweep_of_region(&walk->sweep, region);
-    walk->nodes = bvh->nodes.items;
-    walk->waiting[0] = (tac_bvh_visit){0, 0};
+/* Leaves the sweep to the caller. */
+static inline void bvh_begin_at(tac_bvh_walk *walk, const void *tree, uint32_t root) {
+    walk->tree = tree;
+    walk->waiting[0] = (tac_bvh_visit){root, 0};
     walk->waiting_count = 1;
 }
 
+static inline void bvh_begin_region(tac_bvh_walk *walk, const tac_bvh *bvh, const tac_region *region) {
+    bvh_begin_at(walk, bvh->nodes.items, 0);
+    box_sweep_of_region(&walk->sweep, region);
+}
+
 static inline void bvh_begin_ray(tac_bvh_walk *walk, const tac_bvh *bvh, const tac_local_ray *ray) {
-    walk->nodes = bvh->nodes.items;
-    walk->waiting[0] = (tac_bvh_visit){0, 0};
-    walk->waiting_count = box_sweep_of_ray(&walk->sweep, ray, bvh->bounds);
+    bvh_begin_at(walk, bvh->nodes.items, 0);
+    box_sweep_of_ray(&walk->sweep, ray, bvh->bounds);
 }
 
 /* Adds the lanes of a node to those that wait, and returns how many wait now. */
@@ -80,10 +84,10 @@ TAC_ALWAYS_INLINE uint32_t bvh_queue(tac_bvh_visit *waiting, uint32_t count, con
     return count;
 }
 
-/* The next item whose box is met within `limit`, or TAC_NONE. Near ones tend to come first, and rounding only
- * ever adds items. `limit` is a share of a region's shift, or a distance along a ray; it may shrink from call
- * to call, and a negative one ends the walk. */
-TAC_ALWAYS_INLINE uint32_t bvh_next(tac_bvh_walk *walk, double limit) {
+/* Gives the node of a child. A tree that does not store its nodes writes this one to `spare`. */
+typedef const tac_bvh_node *tac_bvh_opener(const void *tree, uint32_t child, tac_bvh_node *spare);
+
+TAC_ALWAYS_INLINE uint32_t bvh_next_by(tac_bvh_walk *walk, double limit, tac_bvh_opener *open_child) {
     float end = box_sweep_end(&walk->sweep, limit);
     uint32_t count = walk->waiting_count, item = TAC_NONE;
     while (count > 0 && item == TAC_NONE) {
@@ -92,7 +96,8 @@ TAC_ALWAYS_INLINE uint32_t bvh_next(tac_bvh_walk *walk, double limit) {
         if (visit.child & TAC_BVH_ITEM) {
             item = visit.child & ~TAC_BVH_ITEM;
         } else {
-            const tac_bvh_node *node = &walk->nodes[visit.child];
+            tac_bvh_node spare;
+            const tac_bvh_node *node = open_child(walk->tree, visit.child, &spare);
             tac_four entries;
             uint32_t lanes = box_sweep_meets(&walk->sweep, &node->boxes, end, &entries);
             count = bvh_queue(walk->waiting, count, node->children, lanes, entries);
@@ -100,4 +105,16 @@ TAC_ALWAYS_INLINE uint32_t bvh_next(tac_bvh_walk *walk, double limit) {
     }
     walk->waiting_count = count;
     return item;
+}
+
+static inline const tac_bvh_node *bvh_stored_node(const void *nodes, uint32_t child, tac_bvh_node *spare) {
+    (void)spare;
+    return (const tac_bvh_node *)nodes + child;
+}
+
+/* The next item whose box is met within `limit`, or TAC_NONE. Near ones tend to come first, and rounding only
+ * ever adds items. `limit` is a share of a region's shift, or a distance along a ray; it may shrink from call
+ * to call, and a negative one ends the walk. */
+TAC_ALWAYS_INLINE uint32_t bvh_next(tac_bvh_walk *walk, double limit) {
+    return bvh_next_by(walk, limit, bvh_stored_node);
 }

@@ -2,15 +2,8 @@
 #pragma once
 
 #include "physics/geometry/bounds.h"
+#include "physics/shapes/bvh_lanes.h"
 #include "physics/shapes/shapes.h"
-
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
-
-enum { TAC_BVH_WIDTH = 4 };
-
-typedef float tac_four __attribute__((vector_size(TAC_BVH_WIDTH * sizeof(float))));
 
 /* By side, least first, and then by axis. */
 typedef struct tac_four_boxes {
@@ -34,41 +27,6 @@ typedef struct tac_box_sweep {
 /* Slower motion is taken as this, which never crosses the margin and keeps 0 × ∞ out of the sums. */
 #define TAC_SWEEP_LEAST_SPEED 1e-20F
 
-static inline tac_four four_splat(float value) {
-    return (tac_four){value, value, value, value};
-}
-
-#if defined(__SSE2__)
-static inline tac_four four_min(tac_four a, tac_four b) {
-    return _mm_min_ps(a, b);
-}
-
-static inline tac_four four_max(tac_four a, tac_four b) {
-    return _mm_max_ps(a, b);
-}
-
-/* A bit for each lane in which a ≤ b. */
-static inline uint32_t four_at_most(tac_four a, tac_four b) {
-    return (uint32_t)_mm_movemask_ps(_mm_cmple_ps(a, b));
-}
-#else
-static inline tac_four four_min(tac_four a, tac_four b) {
-    for (int lane = 0; lane < TAC_BVH_WIDTH; lane++) a[lane] = float_min(a[lane], b[lane]);
-    return a;
-}
-
-static inline tac_four four_max(tac_four a, tac_four b) {
-    for (int lane = 0; lane < TAC_BVH_WIDTH; lane++) a[lane] = float_max(a[lane], b[lane]);
-    return a;
-}
-
-static inline uint32_t four_at_most(tac_four a, tac_four b) {
-    uint32_t bits = 0;
-    for (int lane = 0; lane < TAC_BVH_WIDTH; lane++) bits |= (uint32_t)(a[lane] <= b[lane]) << lane;
-    return bits;
-}
-#endif
-
 static inline void box_sweep_set_axis(tac_box_sweep *sweep, int axis, float centre, float half, float speed) {
     float wide = half + (fabsf(centre) + half) * TAC_SWEEP_ROUNDING + TAC_SWEEP_MARGIN;
     float ahead = copysignf(wide, speed);
@@ -86,8 +44,8 @@ static inline void box_sweep_of_region(tac_box_sweep *sweep, const tac_region *r
 }
 
 /* Skips, in doubles, the part of the ray that comes before everything within `bounds`, so that the floats are
- * as good from afar as from nearby. Returns false if that is all of it. */
-static inline bool box_sweep_of_ray(tac_box_sweep *sweep, const tac_local_ray *ray, tac_box bounds) {
+ * as good from afar as from nearby. */
+static inline void box_sweep_of_ray(tac_box_sweep *sweep, const tac_local_ray *ray, tac_box bounds) {
     tac_dvec3 way = ray->direction;
     tac_vec3 first_corner = {way.x < 0 ? bounds.max.x : bounds.min.x, way.y < 0 ? bounds.max.y : bounds.min.y,
                              way.z < 0 ? bounds.max.z : bounds.min.z};
@@ -99,7 +57,6 @@ static inline bool box_sweep_of_ray(tac_box_sweep *sweep, const tac_local_ray *r
                        .shift = dvec3_narrow(way)};
     box_sweep_of_region(sweep, &rest);
     sweep->skipped = skipped;
-    return skipped <= ray->length;
 }
 
 /* The time for a share of a region's shift, or for a distance along a ray. */
@@ -122,5 +79,5 @@ static inline uint32_t box_sweep_meets(const tac_box_sweep *sweep, const tac_fou
                         four_max(box_sweep_enters(sweep, boxes, 2), four_splat(0)));
     tac_four exits = four_min(four_min(box_sweep_leaves(sweep, boxes, 0), box_sweep_leaves(sweep, boxes, 1)),
                               box_sweep_leaves(sweep, boxes, 2));
-    return four_at_most(*entries, four_min(exits * (1 + TAC_SWEEP_ROUNDING), four_splat(end)));
+    return four_at_most(*entries, four_min(four_splat(end), exits * (1 + TAC_SWEEP_ROUNDING)));
 }
