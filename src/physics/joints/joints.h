@@ -4,9 +4,15 @@
 #include <tactus/physics.h>
 
 #include "core/simulation.h"
+#include "physics/joints/record.h"
 
 typedef struct tac_joints {
-    uint32_t count;
+    TAC_ARRAY(tac_joint) records; /* a free one has no first slot */
+    uint32_t count, first_free;
+    tac_indices
+        buckets;        /* the first record of each hash of an id; a power of two, no fewer than the joints */
+    tac_indices active; /* those with an awake dynamic body; there is room for all */
+    uint64_t ever_added; /* numbers the ids that physics makes */
 } tac_joints;
 
 /* A tac_joints of all zeros is empty. */

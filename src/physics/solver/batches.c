@@ -2,11 +2,7 @@
 
 #include "physics/physics.h"
 
-enum {
-    KIND_COUNT = (TAC_PATCH_POINTS + 1) * 4,
-    BUCKET_COUNT = (TAC_COLOUR_COUNT + 1) * KIND_COUNT,
-    BLOCK_ALIGNMENT = TAC_MAX_LANES * sizeof(float)
-};
+enum { KIND_COUNT = (TAC_PATCH_POINTS + 1) * 4, BUCKET_COUNT = (TAC_COLOUR_COUNT + 1) * KIND_COUNT };
 
 /* Manifolds with no colour come first, so that the coloured ones, and the ground last of all, have the last
  * word. They may share bodies, so they go through the scalar kernels, one at a time. */
@@ -22,8 +18,8 @@ static tac_contact_kind kind_of(uint32_t bucket) {
 }
 
 static size_t blocks_size(const tac_job *job) {
-    size_t size = job->batch.count / job->kernels->lanes * job->kernels->block_size(job->batch.kind);
-    return (size + BLOCK_ALIGNMENT - 1) / BLOCK_ALIGNMENT * BLOCK_ALIGNMENT;
+    return aligned_to_blocks(job->batch.count / job->kernels->lanes *
+                             job->kernels->block_size(job->batch.kind));
 }
 
 /* Makes a job of each bucket that is not empty, and turns its count into where it starts among the lanes. */

@@ -1,6 +1,7 @@
 #include "physics/solver/islands.h"
 
 #include "physics/families.h"
+#include "physics/joints/graph.h"
 
 /* A body sleeps once its farthest point has stayed under this speed, in m/s, for half a second. */
 static const float SLEEP_SPEED = 0.05F;
@@ -36,6 +37,12 @@ static void add_sleeping_neighbours(tac_physics *physics, uint32_t slot) {
          edge = edge_next(pairs, edge)) {
         uint32_t other = edge_other(pairs, edge);
         if (leads_to_dynamic(physics, edge) && can_wake(physics, other)) tac_awake_add(physics, other);
+    }
+    for (uint32_t edge = first_joint_edge(physics, slot); edge != TAC_NONE;
+         edge = next_joint_edge(physics, edge)) {
+        uint32_t other = joint_edge_other(physics, edge);
+        if (body_is_dynamic(body_at(physics, other)) && can_wake(physics, other))
+            tac_awake_add(physics, other);
     }
 }
 
@@ -84,22 +91,32 @@ void tac_islands_note_step(tac_physics *physics, uint32_t index) {
     if (mover->rest_steps == ready) *TAC_PUSH(physics->solver.drowsy) = mover->slot;
 }
 
-/* Adds a body's neighbours to the island, or returns false if one of them keeps it awake. */
+/* Adds a neighbour to the island, or returns false if it keeps the island awake. */
+static bool take_in(tac_physics *physics, uint32_t slot, uint32_t search) {
+    uint32_t index = awake_index(physics, slot);
+    if (index == 0) return true;
+    if (!body_is_dynamic(body_at(physics, slot))) return physics->awake.travels.items[index].unrest == 0;
+    tac_mover *mover = mover_of(physics, slot);
+    if (mover->search == search) return true;
+    /* What an earlier search reached and left awake is joined to something restless. */
+    if (mover->search != 0 || mover->rest_steps < steps_to_sleep(physics)) return false;
+    mover->search = search;
+    *TAC_PUSH(physics->solver.island) = slot;
+    return true;
+}
+
+/* The same for all of a body's neighbours. A motor that drives keeps it awake too, even if it has stalled. */
 static bool grow_island(tac_physics *physics, uint32_t slot, uint32_t search) {
     const tac_pairs *pairs = &physics->pairs;
     for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
          edge = edge_next(pairs, edge)) {
-        uint32_t other = edge_other(pairs, edge), index = awake_index(physics, other);
-        if (edge_pair(pairs, edge)->manifold == TAC_NONE || index == 0) continue;
-        tac_mover *mover = mover_of(physics, other);
-        if (!body_is_dynamic(body_at(physics, other))) {
-            if (physics->awake.travels.items[index].unrest > 0) return false;
-        } else if (mover->search != search) {
-            /* What an earlier search reached and left awake is joined to something restless. */
-            if (mover->search != 0 || mover->rest_steps < steps_to_sleep(physics)) return false;
-            mover->search = search;
-            *TAC_PUSH(physics->solver.island) = other;
-        }
+        if (edge_pair(pairs, edge)->manifold == TAC_NONE) continue;
+        if (!take_in(physics, edge_other(pairs, edge), search)) return false;
+    }
+    for (uint32_t edge = first_joint_edge(physics, slot); edge != TAC_NONE;
+         edge = next_joint_edge(physics, edge)) {
+        if (joint_drives(&edge_joint(physics, edge)->spec)) return false;
+        if (!take_in(physics, joint_edge_other(physics, edge), search)) return false;
     }
     return true;
 }

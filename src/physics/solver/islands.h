@@ -1,5 +1,5 @@
-/* Sleep. An island is a set of dynamic bodies joined by manifolds; it sleeps and wakes whole, so no manifold
- * ever joins an awake dynamic body to a sleeping one.
+/* Sleep. An island is a set of dynamic bodies joined by manifolds and joints; it sleeps and wakes whole, so
+ * neither ever joins an awake dynamic body to a sleeping one.
  *
  * Islands are not stored. One is found by a search when a body in it wakes or is ready to sleep, and that
  * search ends at the first body that is not ready. */
@@ -11,7 +11,7 @@
  * stay as they are. */
 void tac_islands_wake(tac_physics *physics, uint32_t slot);
 
-/* Also wakes what rests on it, as when a static or kinematic support moves. */
+/* Also wakes what rests or hangs on it, as when a static or kinematic support moves. */
 void tac_islands_wake_with_neighbours(tac_physics *physics, uint32_t slot);
 
 /* Wakes a sleeping body for a written velocity, which does not restart its timer. */

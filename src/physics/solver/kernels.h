@@ -5,6 +5,7 @@
 #pragma once
 
 #include "physics/contacts/manifold.h"
+#include "physics/joints/record.h"
 
 enum { TAC_SUBSTEPS = 4, TAC_MAX_LANES = 16 };
 
@@ -52,8 +53,8 @@ typedef struct tac_solver_bodies {
     tac_solver_body *bodies;
     tac_inverse_mass *masses;
     tac_twist *velocities;
-    /* The velocity without the contacts' impulses. What they added in one sub-step is what warm starting
-     * would add in the next, so the difference warm starts a body without a pass over the contacts. */
+    /* The velocity without the constraints' impulses. What they added in one sub-step is what warm starting
+     * would add in the next, so the difference warm starts a body without a pass over them. */
     tac_twist *free_velocities;
     /* What a sub-step adds to the velocity, and then multiplies it by. Forces are added after TAC_PASS_BEGIN.
      */
@@ -69,10 +70,12 @@ typedef struct tac_softness {
 typedef struct tac_solve {
     tac_solver_bodies bodies;
     tac_manifold *manifolds;
+    tac_joint *joints;
     tac_vec3 gravity;
     float step, substep; /* in seconds */
     float elapsed;       /* of the step, so far */
-    tac_softness between_bodies, against_fixed;
+    bool last_substep;
+    tac_softness between_bodies, against_fixed, in_joints;
 } tac_solve;
 
 /* Contacts of one kind, no two of which share a dynamic body. */
@@ -82,6 +85,27 @@ typedef struct tac_batch {
     const uint32_t *manifolds, *bodies_a, *bodies_b;
     void *blocks; /* the kernels' own, from `prepare` to `store` */
 } tac_batch;
+
+/* What selects a joint's kernel. It depends on that joint alone. */
+typedef enum tac_joint_kind {
+    TAC_KIND_WELD,
+    TAC_KIND_HINGE,
+    TAC_KIND_POINT,  /* a ball without limits */
+    TAC_KIND_SOCKET, /* a ball with them */
+    TAC_KIND_SLIDER,
+    TAC_KIND_DISTANCE,
+    TAC_JOINT_KIND_COUNT
+} tac_joint_kind;
+
+/* Joints of one kind, no two of which share a dynamic body. */
+typedef struct tac_joint_batch {
+    tac_joint_kind kind;
+    uint32_t count; /* a multiple of the lanes; spare lanes name the spare joint */
+    uint32_t *joints;
+    uint32_t *bodies[2];  /* whose motion is read */
+    uint32_t *targets[2]; /* where it is written: a spare body, for a side that nothing pushes */
+    void *blocks;
+} tac_joint_batch;
 
 typedef enum tac_body_pass {
     TAC_PASS_BEGIN,      /* limits, gyroscopic torque, inertia in world axes */
@@ -100,13 +124,29 @@ typedef enum tac_contact_pass {
     TAC_CONTACT_PASS_COUNT
 } tac_contact_pass;
 
+typedef enum tac_joint_pass {
+    TAC_JOINT_PASS_PREPARE,
+    TAC_JOINT_PASS_PUSH,
+    TAC_JOINT_PASS_RELAX, /* first aims the rows anew */
+    TAC_JOINT_PASS_STORE, /* after the bodies have finished */
+    TAC_JOINT_PASS_COUNT
+} tac_joint_pass;
+
 typedef struct tac_kernels {
     const char *name;
     uint32_t lanes;
     size_t (*block_size)(tac_contact_kind kind); /* bytes for one set of lanes */
     void (*body_passes[TAC_BODY_PASS_COUNT])(const tac_solve *solve);
     void (*contact_passes[TAC_CONTACT_PASS_COUNT])(const tac_solve *solve, const tac_batch *batch);
+    size_t joint_block_size;
+    void (*joint_passes[TAC_JOINT_PASS_COUNT])(const tac_solve *solve, const tac_joint_batch *batch);
 } tac_kernels;
+
+/* Rounds a size in bytes up, so that the blocks after it are aligned at any width. */
+static inline size_t aligned_to_blocks(size_t size) {
+    size_t alignment = TAC_MAX_LANES * sizeof(float);
+    return (size + alignment - 1) / alignment * alignment;
+}
 
 extern const tac_kernels tac_kernels_scalar, tac_kernels_sse2, tac_kernels_neon, tac_kernels_avx2,
     tac_kernels_avx512;

@@ -1,3 +1,4 @@
+#include "physics/joints/batches.h"
 #include "physics/math/trigonometry.h"
 #include "physics/physics.h"
 #include "physics/solver/batches.h"
@@ -10,11 +11,20 @@ static const float CONTACT_FREQUENCY = 30;
 /* Heavy damping keeps overlap from popping bodies apart. */
 static const float CONTACT_DAMPING_RATIO = 10;
 
+/* The joint spring, in Hz, kept to a quarter of the rate of sub-steps; and its damping. These are Box3D's. */
+static const float JOINT_FREQUENCY = 60;
+static const float JOINT_DAMPING_RATIO = 2;
+
 void tac_solver_release(tac_solver *solver, const tac_allocator *allocator) {
     TAC_RELEASE(allocator, solver->body_memory);
     TAC_RELEASE(allocator, solver->block_memory);
     TAC_RELEASE(allocator, solver->lane_memory);
     TAC_RELEASE(allocator, solver->jobs);
+    TAC_RELEASE(allocator, solver->joint_jobs);
+    TAC_RELEASE(allocator, solver->joint_block_memory);
+    TAC_RELEASE(allocator, solver->joint_entries);
+    TAC_RELEASE(allocator, solver->joint_lane_memory);
+    TAC_RELEASE(allocator, solver->joint_colours);
     TAC_RELEASE(allocator, solver->attachments);
     TAC_RELEASE(allocator, solver->arrived);
     TAC_RELEASE(allocator, solver->fast);
@@ -63,38 +73,54 @@ static void run_contacts(const tac_solver *solver, const tac_solve *solve, tac_c
     }
 }
 
+static void run_joints(const tac_solver *solver, const tac_solve *solve, tac_joint_pass pass) {
+    for (uint32_t i = 0; i < solver->joint_jobs.count; i++) {
+        const tac_joint_job *job = &solver->joint_jobs.items[i];
+        job->kernels->joint_passes[pass](solve, &job->batch);
+    }
+}
+
 static void run_bodies(const tac_solver *solver, const tac_solve *solve, tac_body_pass pass) {
     solver->kernels->body_passes[pass](solve);
 }
 
 bool tac_solver_step(tac_physics *physics) {
     const tac_solver *solver = &physics->solver;
-    if (!lay_out_bodies(physics) || !tac_batches_form(physics)) return false;
+    if (!lay_out_bodies(physics) || !tac_batches_form(physics) || !tac_joint_batches_form(physics))
+        return false;
     tac_load_bodies(physics);
 
     float step = physics->schedule.step_seconds, substep = step / TAC_SUBSTEPS;
     float frequency = float_min(CONTACT_FREQUENCY, 0.125F / substep);
+    float joint_frequency = float_min(JOINT_FREQUENCY, 0.25F / substep);
     tac_solve solve = {.bodies = solver->bodies,
                        .manifolds = physics->manifolds.records.items,
+                       .joints = physics->joints.records.items,
                        .gravity = physics->settings.gravity,
                        .step = step,
                        .substep = substep,
                        .between_bodies = softness(frequency, CONTACT_DAMPING_RATIO, substep),
                        /* Stiffer, so that a pile cannot press a body through the floor. */
-                       .against_fixed = softness(2 * frequency, CONTACT_DAMPING_RATIO / 2, substep)};
+                       .against_fixed = softness(2 * frequency, CONTACT_DAMPING_RATIO / 2, substep),
+                       .in_joints = softness(joint_frequency, JOINT_DAMPING_RATIO, substep)};
 
     run_bodies(solver, &solve, TAC_PASS_BEGIN);
     tac_load_forces(physics);
+    run_joints(solver, &solve, TAC_JOINT_PASS_PREPARE);
     run_contacts(solver, &solve, TAC_PASS_PREPARE);
     for (int done = 1; done <= TAC_SUBSTEPS; done++) {
         run_bodies(solver, &solve, TAC_PASS_ACCELERATE);
+        run_joints(solver, &solve, TAC_JOINT_PASS_PUSH);
         run_contacts(solver, &solve, TAC_PASS_PUSH);
         run_bodies(solver, &solve, TAC_PASS_MOVE);
         solve.elapsed = substep * (float)done;
+        solve.last_substep = done == TAC_SUBSTEPS;
+        run_joints(solver, &solve, TAC_JOINT_PASS_RELAX);
         run_contacts(solver, &solve, TAC_PASS_RELAX);
     }
     run_contacts(solver, &solve, TAC_PASS_BOUNCE);
     run_contacts(solver, &solve, TAC_PASS_STORE);
     run_bodies(solver, &solve, TAC_PASS_FINISH);
+    run_joints(solver, &solve, TAC_JOINT_PASS_STORE);
     return true;
 }

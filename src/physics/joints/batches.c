@@ -1,0 +1,158 @@
+/* Joints are coloured anew in each step, in the order of the active list. That costs little beside reading
+ * their poses, and leaves nothing to repair when a body changes its kind or is culled. */
+#include "physics/joints/batches.h"
+
+#include <string.h>
+
+#include "physics/joints/graph.h"
+#include "physics/joints/state.h"
+
+/* Rank 0 is for joints that found no colour. They may share bodies, so they go through the scalar kernels. */
+enum { COLOUR_COUNT = 32, BUCKET_COUNT = (COLOUR_COUNT + 1) * TAC_JOINT_KIND_COUNT };
+
+/* A lane has a joint, two bodies to read and two to write. */
+enum { INDICES_PER_LANE = 5 };
+
+static tac_joint_kind kind_of(const tac_joint *joint) {
+    const tac_joint_spec *spec = &joint->spec;
+    switch (spec->type) {
+    case TAC_JOINT_HINGE: return TAC_KIND_HINGE;
+    case TAC_JOINT_SLIDER: return TAC_KIND_SLIDER;
+    case TAC_JOINT_BALL:
+        return spec->limited || spec->swing_limit < TAC_NO_JOINT_LIMIT ? TAC_KIND_SOCKET : TAC_KIND_POINT;
+    /* With no length it would have no direction. */
+    case TAC_JOINT_DISTANCE: return joint->stance.high > 0 ? TAC_KIND_DISTANCE : TAC_KIND_POINT;
+    default: return TAC_KIND_WELD;
+    }
+}
+
+/* Returns where the pivot is. What stands still is taken to turn about the anchor: the origin of a level may
+ * be so far away that a float could not hold the arm well. */
+static tac_position take_side(const tac_physics *physics, tac_joint *joint, int side, tac_vec3 *arm) {
+    uint32_t slot = joint->slots[side];
+    const tac_entity *entity = entity_at(physics, slot);
+    tac_vec3 anchor = joint->spec.anchors[side];
+    tac_vec3 pivot = awake_index(physics, slot) ? body_pivot(body_at(physics, slot)) : anchor;
+    joint->stance.rotations[side] = entity->rotation;
+    *arm = vec3_sub(anchor, pivot);
+    return vec3_is_zero(pivot) ? entity->position
+                               : position_add(entity->position, quat_rotate(entity->rotation, pivot));
+}
+
+static void take_stance(const tac_physics *physics, tac_joint *joint) {
+    tac_joint_stance *stance = &joint->stance;
+    tac_position pivot_a = take_side(physics, joint, 0, &stance->arm_a);
+    tac_position pivot_b = take_side(physics, joint, 1, &stance->arm_b);
+    tac_joint_limits range = joint_range(&joint->spec);
+    stance->offset = position_offset(pivot_b, pivot_a);
+    stance->low = range.low;
+    stance->high = range.high;
+    stance->angle_nearby = joint_angle_nearby(&joint->spec);
+}
+
+/* Takes the lowest colour that is free on the bodies that the joint pushes. */
+static tac_joint_entry enter(tac_physics *physics, const tac_joint *joint) {
+    uint32_t *colours = physics->solver.joint_colours.items, spare = physics->awake.movers.count;
+    tac_joint_entry entry;
+    for (int side = 0; side < 2; side++) {
+        uint32_t index = awake_index(physics, joint->slots[side]);
+        entry.bodies[side] = index;
+        entry.targets[side] = index && body_is_dynamic(body_at(physics, joint->slots[side])) ? index : spare;
+    }
+    colours[spare] = 0;
+    uint32_t free_colours = ~(colours[entry.targets[0]] | colours[entry.targets[1]]), rank = 0;
+    if (free_colours != 0) {
+        uint32_t colour = (uint32_t)__builtin_ctz(free_colours);
+        for (int side = 0; side < 2; side++) colours[entry.targets[side]] |= 1U << colour;
+        rank = colour + 1;
+    }
+    entry.bucket = rank * TAC_JOINT_KIND_COUNT + kind_of(joint);
+    return entry;
+}
+
+static bool count_buckets(tac_physics *physics, uint32_t buckets[BUCKET_COUNT]) {
+    tac_solver *solver = &physics->solver;
+    const tac_indices *active = &physics->joints.active;
+    size_t bodies = (size_t)physics->awake.movers.count + 1;
+    if (!TAC_RESERVE(physics->allocator, solver->joint_colours, bodies) ||
+        !TAC_RESERVE(physics->allocator, solver->joint_entries, active->count)) {
+        return false;
+    }
+    memset(solver->joint_colours.items, 0, bodies * sizeof *solver->joint_colours.items);
+    for (uint32_t i = 0; i < active->count; i++) {
+        tac_joint *joint = joint_at(physics, active->items[i]);
+        take_stance(physics, joint);
+        solver->joint_entries.items[i] = enter(physics, joint);
+        buckets[solver->joint_entries.items[i].bucket]++;
+    }
+    return true;
+}
+
+static size_t bytes_of(const tac_joint_job *job) {
+    return aligned_to_blocks(job->batch.count / job->kernels->lanes * job->kernels->joint_block_size);
+}
+
+/* Makes a job of each bucket that is not empty, and turns its count into the number of that job. */
+static bool make_jobs(tac_physics *physics, uint32_t buckets[BUCKET_COUNT]) {
+    tac_solver *solver = &physics->solver;
+    size_t lane_count = 0, bytes = 0;
+    for (uint32_t bucket = 0; bucket < BUCKET_COUNT; bucket++) {
+        if (buckets[bucket] == 0) continue;
+        if (!TAC_RESERVE_ONE(physics->allocator, solver->joint_jobs)) return false;
+        const tac_kernels *kernels = bucket < TAC_JOINT_KIND_COUNT ? &tac_kernels_scalar : solver->kernels;
+        uint32_t count = (buckets[bucket] + kernels->lanes - 1) / kernels->lanes * kernels->lanes;
+        buckets[bucket] = solver->joint_jobs.count;
+        tac_joint_job *job = TAC_PUSH(solver->joint_jobs);
+        *job = (tac_joint_job){{.kind = bucket % TAC_JOINT_KIND_COUNT, .count = count}, kernels, 0};
+        lane_count += count;
+        bytes += bytes_of(job);
+    }
+    return TAC_RESERVE(physics->allocator, solver->joint_lane_memory, INDICES_PER_LANE * lane_count) &&
+           TAC_RESERVE(physics->allocator, solver->joint_block_memory, bytes);
+}
+
+static void share_out_memory(tac_solver *solver) {
+    uint32_t *indices = solver->joint_lane_memory.items;
+    unsigned char *blocks = solver->joint_block_memory.items;
+    for (uint32_t i = 0; i < solver->joint_jobs.count; i++) {
+        tac_joint_job *job = &solver->joint_jobs.items[i];
+        tac_joint_batch *batch = &job->batch;
+        uint32_t **arrays[INDICES_PER_LANE] = {&batch->joints, &batch->bodies[0], &batch->bodies[1],
+                                               &batch->targets[0], &batch->targets[1]};
+        for (int array = 0; array < INDICES_PER_LANE; array++, indices += batch->count)
+            *arrays[array] = indices;
+        batch->blocks = blocks;
+        blocks += bytes_of(job);
+    }
+}
+
+static void fill_lane(tac_joint_job *job, uint32_t joint, const tac_joint_entry *entry) {
+    uint32_t lane = job->filled++;
+    job->batch.joints[lane] = joint;
+    for (int side = 0; side < 2; side++) {
+        job->batch.bodies[side][lane] = entry->bodies[side];
+        job->batch.targets[side][lane] = entry->targets[side];
+    }
+}
+
+bool tac_joint_batches_form(tac_physics *physics) {
+    tac_solver *solver = &physics->solver;
+    const tac_indices *active = &physics->joints.active;
+    solver->joint_jobs.count = 0;
+    if (active->count == 0) return true;
+
+    uint32_t buckets[BUCKET_COUNT] = {0};
+    if (!count_buckets(physics, buckets) || !make_jobs(physics, buckets)) return false;
+    share_out_memory(solver);
+
+    tac_joint_job *jobs = solver->joint_jobs.items;
+    for (uint32_t i = 0; i < active->count; i++) {
+        const tac_joint_entry *entry = &solver->joint_entries.items[i];
+        fill_lane(&jobs[buckets[entry->bucket]], active->items[i], entry);
+    }
+    const tac_joint_entry spare = {.targets = {physics->awake.movers.count, physics->awake.movers.count}};
+    for (uint32_t i = 0; i < solver->joint_jobs.count; i++) {
+        while (jobs[i].filled < jobs[i].batch.count) fill_lane(&jobs[i], TAC_SPARE_JOINT, &spare);
+    }
+    return true;
+}

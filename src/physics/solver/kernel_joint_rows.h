@@ -1,0 +1,202 @@
+/* The joints of one set of lanes, and the operations on their rows.
+ *
+ * A row is one direction in which b may move from a: along it at the anchors, or about it. The locked rows
+ * come first. After them come the free rows, on which limits, motors and springs act. A joint's rows are
+ * solved together. One at a time, a small body on a long arm would take thousands of passes to feel its weld.
+ */
+#pragma once
+
+#include "physics/solver/kernel_bodies.h"
+
+enum { MAX_ROWS = 6, MAX_FREE_ROWS = 2 };
+
+/* The rows must be unrolled for their layout to become constants. */
+#define FOR_ROWS(row, first, end) _Pragma("GCC unroll 6") for (int(row) = (first); (row) < (end); (row)++)
+
+/* A constant in each copy of a kernel. Where three rows of a sort are locked, they are the world's axes. */
+typedef struct row_layout {
+    int linear_locks, locks, rows;
+    bool free_is_linear;
+    bool driven; /* its first free row may have a motor */
+} row_layout;
+
+static const row_layout LAYOUTS[TAC_JOINT_KIND_COUNT] = {
+    [TAC_KIND_WELD] = {.linear_locks = 3, .locks = 6, .rows = 6},
+    [TAC_KIND_HINGE] = {.linear_locks = 3, .locks = 5, .rows = 6, .driven = true},
+    [TAC_KIND_POINT] = {.linear_locks = 3, .locks = 3, .rows = 3},
+    [TAC_KIND_SOCKET] = {.linear_locks = 3, .locks = 3, .rows = 5},
+    [TAC_KIND_SLIDER] = {.linear_locks = 2, .locks = 5, .rows = 6, .free_is_linear = true, .driven = true},
+    [TAC_KIND_DISTANCE] = {.rows = 1, .free_is_linear = true, .driven = true}};
+
+/* A linear and an angular part: of a body's motion, of b's from a's at the anchors, or of an impulse there.
+ */
+typedef struct lanes6 {
+    lanes3 linear, angular;
+} lanes6;
+
+typedef struct joint_side {
+    lanes inverse_mass;
+    lanes3 inverse_inertia_diagonal, inverse_inertia_products; /* xx, yy, zz and xy, xz, yz */
+    lanes3 arm;                                                /* from the pivot to where the rows act */
+} joint_side;
+
+typedef struct free_row {
+    lanes position, low, high;
+    lanes limit_impulse;
+} free_row;
+
+typedef struct joint_block {
+    joint_side sides[2];
+    lanes impulses[MAX_ROWS]; /* in all, in this sub-step */
+    lanes masses[MAX_ROWS];   /* of each row while the locked rows before it hold */
+    lanes biases[MAX_ROWS];   /* of locked rows: the speed at which their error is to close */
+    /* Below the diagonal, by rows: L, where L·D·Lᵀ gives the speed of each row for an impulse on each.
+     * Between two free rows it is that speed itself, while the locks hold. */
+    lanes couplings[MAX_ROWS * (MAX_ROWS - 1) / 2];
+    lanes3 directions[MAX_ROWS];
+    free_row free[MAX_FREE_ROWS];
+    lanes motor_speed, max_motor_impulse, motor_impulse;
+    lanes spring_impulse;
+
+    /* At the start of the step. */
+    lanes4 frames[2];
+    lanes3 arms_in_frames[2], offset;
+    lanes angle;
+
+    lanes6 step_impulse;
+} joint_block;
+
+/* Where a kernel is in its batch. */
+typedef struct joint_cursor {
+    tac_joint_kind kind;
+    row_layout layout;
+    joint_block *block;
+    const uint32_t *joints, *bodies[2], *targets[2];
+} joint_cursor;
+
+TAC_ALWAYS_INLINE lanes *coupling_of(const joint_cursor *at, int later, int earlier) {
+    return &at->block->couplings[later * (later - 1) / 2 + earlier];
+}
+
+TAC_ALWAYS_INLINE bool row_is_linear(const joint_cursor *at, int row) {
+    return row < at->layout.locks ? row < at->layout.linear_locks : at->layout.free_is_linear;
+}
+
+/* Which of the world's axes a row is, or −1. */
+TAC_ALWAYS_INLINE int row_world_axis(const joint_cursor *at, int row) {
+    int linear = at->layout.linear_locks, angular = at->layout.locks - linear;
+    if (row < linear) return linear == 3 ? row : -1;
+    return row < at->layout.locks && angular == 3 ? row - linear : -1;
+}
+
+TAC_ALWAYS_INLINE lanes *lanes3_part(lanes3 *v, int axis) {
+    if (axis == 0) return &v->x;
+    return axis == 1 ? &v->y : &v->z;
+}
+
+TAC_ALWAYS_INLINE lanes along_row(const joint_cursor *at, int row, lanes6 both) {
+    lanes3 v = row_is_linear(at, row) ? both.linear : both.angular;
+    int axis = row_world_axis(at, row);
+    return axis < 0 ? lanes3_dot(at->block->directions[row], v) : *lanes3_part(&v, axis);
+}
+
+TAC_ALWAYS_INLINE lanes3 row_direction(const joint_cursor *at, int row) {
+    int axis = row_world_axis(at, row);
+    if (axis < 0) return at->block->directions[row];
+    lanes3 unit = lanes3_zero();
+    *lanes3_part(&unit, axis) = lanes_splat(1);
+    return unit;
+}
+
+/* What impulses on the first `count` rows come to. */
+TAC_ALWAYS_INLINE lanes6 sum_of_rows(const joint_cursor *at, const lanes *impulses, int count) {
+    lanes6 sum = {lanes3_zero(), lanes3_zero()};
+    FOR_ROWS(row, 0, count) {
+        lanes3 *part = row_is_linear(at, row) ? &sum.linear : &sum.angular;
+        int axis = row_world_axis(at, row);
+        if (axis < 0) {
+            *part = lanes3_add_scaled(*part, at->block->directions[row], impulses[row]);
+        } else {
+            *lanes3_part(part, axis) = impulses[row];
+        }
+    }
+    return sum;
+}
+
+TAC_ALWAYS_INLINE lanes3 spin_from(const joint_side *side, lanes3 moment) {
+    lanes3 own = side->inverse_inertia_diagonal, off = side->inverse_inertia_products;
+    lanes33 matrix = {{own.x, off.x, off.y}, {off.x, own.y, off.z}, {off.y, off.z, own.z}};
+    return lanes33_times(&matrix, moment);
+}
+
+/* An impulse at the anchor, as one at the pivot. */
+TAC_ALWAYS_INLINE lanes6 about_pivot(const joint_side *side, lanes6 impulse) {
+    return (lanes6){impulse.linear, lanes3_add(lanes3_cross(side->arm, impulse.linear), impulse.angular)};
+}
+
+/* A motion after an impulse at the pivot, which is added or else taken away. */
+TAC_ALWAYS_INLINE lanes6 pushed(const joint_side *side, lanes6 motion, lanes6 impulse, bool adds) {
+    lanes3 linear = lanes3_scale(impulse.linear, side->inverse_mass);
+    lanes3 angular = spin_from(side, impulse.angular);
+    return adds ? (lanes6){lanes3_add(motion.linear, linear), lanes3_add(motion.angular, angular)}
+                : (lanes6){lanes3_sub(motion.linear, linear), lanes3_sub(motion.angular, angular)};
+}
+
+TAC_ALWAYS_INLINE lanes6 lanes6_sub(lanes6 a, lanes6 b) {
+    return (lanes6){lanes3_sub(a.linear, b.linear), lanes3_sub(a.angular, b.angular)};
+}
+
+TAC_ALWAYS_INLINE lanes6 motion_at_anchor(const joint_side *side, lanes6 motion) {
+    return (lanes6){lanes3_add(motion.linear, lanes3_cross(motion.angular, side->arm)), motion.angular};
+}
+
+TAC_ALWAYS_INLINE lanes6 gather_side(const tac_twist *twists, const joint_cursor *at, int side) {
+    return (lanes6){lanes_gather(QUADS(twists, linear, at->bodies[side])).xyz,
+                    lanes_gather(QUADS(twists, angular, at->bodies[side])).xyz};
+}
+
+TAC_ALWAYS_INLINE void scatter_side(tac_twist *twists, const joint_cursor *at, int side, lanes6 motion) {
+    lanes3_scatter(QUADS(twists, linear, at->targets[side]), motion.linear);
+    lanes3_scatter(QUADS(twists, angular, at->targets[side]), motion.angular);
+}
+
+/* Each row is made this much more yielding than it is. That is more than rounding can take away in the
+ * factoring, so no mass comes out negative, however long the arm. */
+static const float ROW_SLACK = 4e-6F;
+
+/* Fills the lower triangle with the speed of each row for a unit of impulse on each. */
+TAC_ALWAYS_INLINE void couple_rows(const joint_cursor *at, lanes speeds[MAX_ROWS][MAX_ROWS]) {
+    const joint_side *a = &at->block->sides[0], *b = &at->block->sides[1];
+    lanes3 levers_a[MAX_ROWS], levers_b[MAX_ROWS];
+    FOR_ROWS(row, 0, at->layout.rows) {
+        lanes3 direction = row_direction(at, row);
+        bool linear = row_is_linear(at, row);
+        levers_a[row] = linear ? lanes3_cross(a->arm, direction) : direction;
+        levers_b[row] = linear ? lanes3_cross(b->arm, direction) : direction;
+        lanes3 spin_a = spin_from(a, levers_a[row]), spin_b = spin_from(b, levers_b[row]);
+        FOR_ROWS(other, 0, row + 1) {
+            speeds[row][other] = lanes3_dot(levers_a[other], spin_a) + lanes3_dot(levers_b[other], spin_b);
+        }
+        /* Linear rows are at right angles, so the masses couple each to itself alone. */
+        if (linear) speeds[row][row] += a->inverse_mass + b->inverse_mass;
+    }
+}
+
+/* Eliminates the locked rows in turn. A row that nothing can move, as between bodies that cannot turn, gets
+ * no mass and drops out. */
+TAC_ALWAYS_INLINE void factor_rows(const joint_cursor *at) {
+    lanes speeds[MAX_ROWS][MAX_ROWS], slacks[MAX_ROWS];
+    couple_rows(at, speeds);
+    int locks = at->layout.locks, rows = at->layout.rows;
+    FOR_ROWS(row, 0, rows) slacks[row] = ROW_SLACK * speeds[row][row];
+    FOR_ROWS(row, 0, rows) {
+        lanes mass = lanes_inverse(lanes_max(speeds[row][row], lanes_splat(0)) + slacks[row]);
+        at->block->masses[row] = mass;
+        FOR_ROWS(later, row + 1, rows) {
+            lanes share = row < locks ? speeds[later][row] * mass : speeds[later][row];
+            *coupling_of(at, later, row) = share;
+            if (row >= locks) continue;
+            FOR_ROWS(between, row + 1, later + 1) speeds[later][between] -= share * speeds[between][row];
+        }
+    }
+}
