@@ -3,14 +3,26 @@
 #include "physics/geometry/face.h"
 #include "physics/shapes/seams.h"
 
-/* A face that the normal all but is, if that is open, keeps the points of the patch. */
-static bool accept_as_face(tac_survey *survey, const tac_piece *child, const tac_polytope *polytope,
-                           const tac_patch *patch) {
-    tac_dvec3 own = dvec3_widen(vec3_negate(patch->normal));
-    int face = dvec3_farthest(polytope->normals, polytope->topology->face_count, own);
-    if ((float)dvec3_dot(polytope->normals[face], own) < TAC_LIKE_NORMALS) return false;
-    tac_vec3 outward = dvec3_narrow(polytope->normals[face]);
-    if (tac_seam_hides_face(survey, child, tac_seam_middle(patch), outward)) return false;
+/* The normal of the face that looks most along `outward`. A round child looks every way. */
+static tac_vec3 face_towards(tac_placed child, tac_vec3 outward) {
+    if (convex_is_round(child.convex)) return outward;
+    tac_polytope_storage storage;
+    tac_polytope polytope = tac_polytope_of(child, &storage);
+    int face = dvec3_farthest(polytope.normals, polytope.topology->face_count, dvec3_widen(outward));
+    return dvec3_narrow(polytope.normals[face]);
+}
+
+/* Accepts a patch that is real, or whose normal is all but that of an open face. False for a ghost. */
+static bool judge(tac_survey *survey, const tac_piece *child, tac_placed placed, const tac_patch *patch) {
+    tac_vec3 outward = vec3_negate(patch->normal);
+    if (tac_seam_is_under_patch(survey, child, patch)) {
+        tac_vec3 face = face_towards(placed, outward);
+        if (tac_seam_hides_patch(survey, child, patch, face)) {
+            if (convex_is_round(placed.convex) || vec3_dot(face, outward) < TAC_LIKE_NORMALS) return false;
+            if (tac_seam_hides_face(survey, child, tac_seam_middle(patch), face)) return false;
+            outward = face;
+        }
+    }
     tac_survey_accept(survey, patch, outward, child->feature);
     return true;
 }
@@ -39,19 +51,21 @@ static void press_corners(tac_survey *survey, const tac_piece *child, const tac_
 }
 
 /* Like triangles, faces are one-sided, unless the piece's centre is behind them all. */
-static void give_way_to_faces(tac_survey *survey, const tac_piece *child, const tac_polytope *polytope) {
-    const tac_topology *topology = polytope->topology;
+static void give_way_to_faces(tac_survey *survey, const tac_piece *child, tac_placed placed) {
+    tac_polytope_storage storage;
+    tac_polytope polytope = tac_polytope_of(placed, &storage);
+    const tac_topology *topology = polytope.topology;
     tac_dvec3 centre = dvec3_widen(survey->frame.origin);
     bool behind[TAC_POLYTOPE_FACES], inside = true;
     for (int i = 0; i < topology->face_count; i++) {
-        tac_dvec3 on_face = polytope->corners[topology->faces[i].corners[0]];
-        behind[i] = dvec3_dot(polytope->normals[i], dvec3_sub(centre, on_face)) < 0;
+        tac_dvec3 on_face = polytope.corners[topology->faces[i].corners[0]];
+        behind[i] = dvec3_dot(polytope.normals[i], dvec3_sub(centre, on_face)) < 0;
         inside = inside && behind[i];
     }
     for (int i = 0; i < topology->face_count; i++) {
         if (behind[i] && !inside) continue;
         tac_face face;
-        tac_polytope_get_face(polytope, i, TAC_OWNER_B, &face);
+        tac_polytope_get_face(&polytope, i, TAC_OWNER_B, &face);
         press_corners(survey, child, &face);
     }
 }
@@ -63,16 +77,13 @@ float tac_survey_child(void *context, const tac_piece *child) {
     tac_patch patch;
     tac_survey_measure(survey, placed, &patch);
     if (patch.count == 0) return 1;
-    if (!tac_seam_hides_patch(survey, child, &patch)) {
-        tac_survey_accept(survey, &patch, vec3_negate(patch.normal), child->feature);
-        return 1;
-    }
-    if (!convex_is_round(&child->convex)) {
-        tac_polytope_storage storage;
-        tac_polytope polytope = tac_polytope_of(placed, &storage);
-        if (accept_as_face(survey, child, &polytope, &patch)) return 1;
-        give_way_to_faces(survey, child, &polytope);
-    }
-    tac_survey_doubt(survey, &patch, child->feature);
+
+    /* Near the side of a child the piece's own face may win by the slop, and would tilt the floor with it. */
+    tac_patch exact = patch;
+    bool inexact = tac_survey_sharpen(survey, placed, &exact);
+    if (vec3_dot(exact.normal, patch.normal) >= TAC_LIKE_NORMALS) patch.normal = exact.normal;
+    if (judge(survey, child, placed, &patch) || (inexact && judge(survey, child, placed, &exact))) return 1;
+    tac_survey_doubt(survey, &exact, child->feature);
+    give_way_to_faces(survey, child, placed);
     return 1;
 }

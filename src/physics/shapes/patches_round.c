@@ -70,7 +70,9 @@ static bool press_edge(tac_survey *survey, const tac_facet *facet, int edge) {
             vec3_sub(facet->corners[next_corner(next_corner(edge))], dvec3_narrow(nearest.on_b));
         if (vec3_dot(inward, patch.normal) < -facet->rounding) return true;
     }
-    tac_facet_judge(survey, facet, &patch, on_flank ? TAC_LIKE_NORMALS : TAC_SAME_NORMALS);
+    if (!tac_facet_judge(survey, facet, &patch, on_flank ? TAC_LIKE_NORMALS : TAC_SAME_NORMALS)) {
+        tac_survey_doubt(survey, &patch, facet->part->feature);
+    }
     return true;
 }
 

@@ -5,10 +5,21 @@
 /* A corner that stabs a fine mesh is up to √3 times as far under it as it is inside any one triangle. */
 #define STAB 2
 
+/* In slops: a patch whose points are this near to its own separation has the best normal that there is. */
+#define EXACT 0.02F
+
 void tac_survey_measure(tac_survey *survey, tac_placed part, tac_patch *patch) {
     tac_patch_between(survey_piece(survey), part, survey->reach, patch);
     survey_bound(survey, patch->separation);
     survey->depth = float_max(survey->depth, -patch->separation);
+}
+
+bool tac_survey_sharpen(const tac_survey *survey, tac_placed part, tac_patch *patch) {
+    if (patch_least_separation(patch) <= patch->separation + EXACT * survey->slop) return false;
+    tac_gap gap = tac_gap_or_depth_between(survey_piece(survey), part);
+    if (gap.distance > survey->reach) return false;
+    patch_from_gap(patch, gap, survey->reach);
+    return true;
 }
 
 /* A corner of the piece keeps its name from part to part. Other points belong to their part. */

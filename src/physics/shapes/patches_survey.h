@@ -58,6 +58,10 @@ static inline tac_finding survey_corner(const tac_survey *survey, int corner, ta
 /* The patch with one part, taken alone. */
 void tac_survey_measure(tac_survey *survey, tac_placed part, tac_patch *patch);
 
+/* A patch prefers faces, and may have passed over two edges that were a little better. If it might have,
+ * makes it the one exact point, and returns true. */
+bool tac_survey_sharpen(const tac_survey *survey, tac_placed part, tac_patch *patch);
+
 /* Takes the points of a patch, with a normal that may differ a little from its own. */
 void tac_survey_accept(tac_survey *survey, const tac_patch *patch, tac_vec3 outward, uint32_t feature);
 

@@ -41,9 +41,15 @@ static void press_corners(tac_survey *survey, const tac_facet *facet, float cent
 /* False if the triangle's own patch was a ghost. */
 static bool press_in_full(tac_survey *survey, const tac_facet *facet) {
     tac_frame frame = piece_frame(facet->part, &survey->geometry_frame);
+    tac_placed placed = {&facet->part->convex, &frame};
     tac_patch patch;
-    tac_survey_measure(survey, (tac_placed){&facet->part->convex, &frame}, &patch);
-    return patch.count == 0 || tac_facet_judge(survey, facet, &patch, TAC_LIKE_NORMALS);
+    tac_survey_measure(survey, placed, &patch);
+    if (patch.count == 0 || tac_facet_judge(survey, facet, &patch, TAC_LIKE_NORMALS)) return true;
+    if (tac_survey_sharpen(survey, placed, &patch) &&
+        tac_facet_judge(survey, facet, &patch, TAC_LIKE_NORMALS))
+        return true;
+    tac_survey_doubt(survey, &patch, facet->part->feature);
+    return false;
 }
 
 static void bound_from_behind(tac_survey *survey, const tac_piece *part) {

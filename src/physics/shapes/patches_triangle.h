@@ -66,5 +66,5 @@ static inline bool facet_is_open(const tac_facet *facet, int edge) {
 }
 
 /* Accepts a patch with this triangle if the surface has its normal, or one whose cosine with it is at least
- * `likeness`. Otherwise doubts it, and returns false. */
+ * `likeness`. False for a ghost. */
 bool tac_facet_judge(tac_survey *survey, const tac_facet *facet, const tac_patch *patch, float likeness);

@@ -89,14 +89,22 @@ static bool find_foot(const tac_survey *survey, const tac_piece *part, tac_vec3 
     return vec3_dot(vec3_sub(point, *foot), outward) <= flush_distance(survey);
 }
 
-bool tac_seam_hides_patch(const tac_survey *survey, const tac_piece *part, const tac_patch *patch) {
+bool tac_seam_is_under_patch(const tac_survey *survey, const tac_piece *part, const tac_patch *patch) {
+    return tac_seam_is_overtopped(survey, part, deepest_on_part(patch), vec3_negate(patch->normal));
+}
+
+bool tac_seam_hides_patch(const tac_survey *survey, const tac_piece *part, const tac_patch *patch,
+                          tac_vec3 face) {
+    /* What is there only carries the face on. */
+    if (!tac_seam_is_overtopped(survey, part, deepest_on_part(patch), face)) return true;
+
+    /* It stands across the face, as a floor does at the foot of a pillar. The rest of the pillar is real. */
     tac_vec3 outward = vec3_negate(patch->normal), middle = tac_seam_middle(patch), foot;
     if (!tac_seam_is_overtopped(survey, part, middle, outward)) return false;
-    if (patch->count > 1 && !tac_seam_is_overtopped(survey, part, deepest_on_part(patch), outward))
-        return false;
-    /* The foot of a pillar is overtopped by the floor, and is real all the same. */
+    float flush = flush_distance(
+        survey); /* the foot may be that far out of the plane, and so as far again from the seam */
     return !find_foot(survey, part, middle, outward, &foot) ||
-           tac_seam_is_overtopped(survey, part, foot, outward);
+           another_part_at(survey, part, foot, 2 * flush, outward, flush);
 }
 
 bool tac_seam_hides_face(const tac_survey *survey, const tac_piece *child, tac_vec3 point, tac_vec3 outward) {

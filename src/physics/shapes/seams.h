@@ -8,8 +8,12 @@
 bool tac_seam_is_overtopped(const tac_survey *survey, const tac_piece *part, tac_vec3 point,
                             tac_vec3 outward);
 
-/* Whether that holds all over a patch with this part. */
-bool tac_seam_hides_patch(const tac_survey *survey, const tac_piece *part, const tac_patch *patch);
+/* Whether that holds at the deepest point of a patch with this part. If not, the patch is real. */
+bool tac_seam_is_under_patch(const tac_survey *survey, const tac_piece *part, const tac_patch *patch);
+
+/* If so, whether it is a ghost. `face` is the outward normal of the part's face that looks most its way. */
+bool tac_seam_hides_patch(const tac_survey *survey, const tac_piece *part, const tac_patch *patch,
+                          tac_vec3 face);
 
 /* Whether the face of a child is buried at `point`, and does not come out on the way to the piece's centre
  * as a wall does from a floor. */

@@ -71,10 +71,12 @@ bool tac_facet_judge(tac_survey *survey, const tac_facet *facet, const tac_patch
             best = (ruling){outward, 1, false};
         }
     }
+    if (best.likeness < likeness) return false;
     /* A rim may lie along other triangles that it shares no corners with, as a ramp's does on a floor. */
-    if (best.likeness < likeness || (best.on_rim && tac_seam_hides_patch(survey, part, patch))) {
-        tac_survey_doubt(survey, patch, part->feature);
-        return false;
+    if (best.on_rim && tac_seam_is_under_patch(survey, part, patch) &&
+        tac_seam_hides_patch(survey, part, patch, part->triangle.normal)) {
+        if (vec3_dot(part->triangle.normal, outward) < likeness) return false;
+        best.outward = part->triangle.normal;
     }
     tac_survey_accept(survey, patch, best.outward, part->feature);
     return true;
