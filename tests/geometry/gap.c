@@ -44,8 +44,13 @@ TEST(gaps_and_depths_agree_with_an_exhaustive_search) {
     for_random_pairs(20, check_gap_or_depth);
 }
 
+TEST(those_of_hulls_and_triangles_do_too) {
+    for_random_hulls_and_triangles(20, check_gap_or_depth);
+}
+
 TEST(a_hint_does_not_change_the_answer) {
     for_random_pairs(6, check_hints);
+    for_random_hulls_and_triangles(6, check_hints);
 }
 
 static void check_far_apart(const piece_pair *pair) {
@@ -57,6 +62,7 @@ static void check_far_apart(const piece_pair *pair) {
 
 TEST(pieces_a_world_apart_are_measured_too) {
     for_random_pairs(4, check_far_apart);
+    for_random_hulls_and_triangles(4, check_far_apart);
 }
 
 TEST(balls_are_apart_by_their_distance_less_their_radii) {

@@ -70,6 +70,10 @@ TEST(patches_agree_with_an_exhaustive_search) {
     for_random_pairs(25, check_patch);
 }
 
+TEST(those_of_hulls_and_triangles_do_too) {
+    for_random_hulls_and_triangles(25, check_patch);
+}
+
 TEST(pieces_with_one_centre_get_a_point) {
     for (int i = 0; i < PIECE_KINDS * PIECE_KINDS; i++) {
         piece a = piece_of((tac_convex_kind)(i % PIECE_KINDS), vec3_splat(0.5F));

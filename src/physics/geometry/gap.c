@@ -49,7 +49,13 @@ static tac_axis shallowest_axis(tac_placed a, tac_placed b) {
     tac_axis face = tac_best_face_axis(&polytope_a, &polytope_b);
     if (face.separation >= best.separation) best = face;
     tac_axis edges = tac_best_edge_axis(&polytope_a, &polytope_b);
-    return edges.separation > best.separation ? edges : best;
+    if (edges.separation > best.separation) best = edges;
+    /* A face that was joined from several is not quite flat, and only the corners tell the exact depth. */
+    if (b.convex->kind >= TAC_CONVEX_HULL) {
+        best.normal = dvec3_unit(best.normal);
+        best.separation = tac_separation_along(&polytope_a, &polytope_b, best.normal);
+    }
+    return best;
 }
 
 /* The deepest points of overlapping cores are the nearest ones, once the cores have been moved just apart. */

@@ -11,6 +11,12 @@ struct tac_hull {
     float thickness;          /* half its least width */
 };
 
+/* In its own axes. */
+static inline tac_polytope hull_polytope(const tac_hull *hull) {
+    bool has_polygons = hull->topology.face_count < 2 * hull->topology.corner_count - 4;
+    return (tac_polytope){&hull->topology, hull->corners, hull->normals, has_polygons};
+}
+
 /* Half the least width of a hull; of the other solid kinds, their least half extent. */
 static inline float convex_thickness(const tac_convex *convex) {
     if (convex->kind == TAC_CONVEX_HULL) return convex->hull->thickness;

@@ -158,7 +158,7 @@ static bool join(tac_hull_storage *made, const tac_skin *skin, double tolerance)
 
 /* The least width is the least move that parts a hull from itself. */
 static double least_width(const tac_hull *hull) {
-    tac_polytope polytope = {&hull->topology, hull->corners, hull->normals};
+    tac_polytope polytope = hull_polytope(hull);
     double by_face = -tac_best_face_axis(&polytope, &polytope).separation;
     double by_edges = -tac_best_edge_axis(&polytope, &polytope).separation;
     return by_face < by_edges ? by_face : by_edges;

@@ -9,6 +9,11 @@ static inline int farthest_corner(const tac_polytope *polytope, tac_dvec3 direct
     return dvec3_farthest(polytope->corners, polytope->topology->corner_count, direction);
 }
 
+double tac_separation_along(const tac_polytope *a, const tac_polytope *b, tac_dvec3 normal) {
+    tac_dvec3 lowest = b->corners[farthest_corner(b, dvec3_negate(normal))];
+    return dvec3_dot(normal, dvec3_sub(lowest, a->corners[farthest_corner(a, normal)]));
+}
+
 tac_axis tac_best_face_axis(const tac_polytope *a, const tac_polytope *b) {
     tac_axis best = {.separation = -(double)INFINITY};
     for (int face = 0; face < a->topology->face_count; face++) {
@@ -25,12 +30,14 @@ tac_axis tac_best_face_axis(const tac_polytope *a, const tac_polytope *b) {
 typedef struct ridge {
     tac_dvec3 start, line;
     tac_dvec3 left, right;
+    int index;
 } ridge;
 
 static inline ridge ridge_of(const tac_polytope *polytope, int index) {
     const tac_polytope_edge *edge = &polytope->topology->edges[index];
     tac_dvec3 start = polytope->corners[edge->corners[0]];
-    ridge made = {.start = start, .line = dvec3_sub(polytope->corners[edge->corners[1]], start)};
+    ridge made = {
+        .start = start, .line = dvec3_sub(polytope->corners[edge->corners[1]], start), .index = index};
     if (polytope->topology->face_count == 0) return made;
     made.left = polytope->normals[edge->faces[0]];
     made.right = polytope->normals[edge->faces[1]];
@@ -76,6 +83,27 @@ static tac_axis best_edge_axis_to_triangle(const tac_polytope *a, const tac_poly
     return best;
 }
 
+/* Where the arcs of two edges cross, makes that axis the best if it is. */
+static inline void try_edges(const tac_polytope *a, const tac_polytope *b, const ridge *edge_a,
+                             const ridge *edge_b, tac_axis *best) {
+    tac_dvec3 out_of_b = arc_crossing(edge_b, edge_a->line);
+    bool a_is_bare = a->topology->face_count == 0;
+    if (!a_is_bare && dvec3_dot(arc_crossing(edge_a, edge_b->line), out_of_b) >= 0) return;
+    if (are_parallel(edge_a->line, edge_b->line)) return;
+
+    /* The arcs of warped faces are a little off, and those of nearly parallel edges then seem to cross where
+     * they do not. So the axis is taken from the edges, and checked against all the corners. */
+    bool warped = a->warped || b->warped;
+    if (warped) {
+        tac_dvec3 across = dvec3_cross(edge_a->line, edge_b->line);
+        out_of_b = dvec3_dot(across, out_of_b) < 0 ? dvec3_negate(across) : across;
+    }
+    tac_dvec3 normal = dvec3_negate(dvec3_unit(out_of_b));
+    double separation = dvec3_dot(normal, dvec3_sub(edge_b->start, edge_a->start));
+    if (warped && separation > best->separation) separation = tac_separation_along(a, b, normal);
+    if (separation > best->separation) *best = (tac_axis){normal, separation, edge_a->index, edge_b->index};
+}
+
 tac_axis tac_best_edge_axis(const tac_polytope *a, const tac_polytope *b) {
     if (polytope_is_triangle(b)) return best_edge_axis_to_triangle(a, b);
     ridge ridges[TAC_POLYTOPE_EDGES];
@@ -87,16 +115,9 @@ tac_axis tac_best_edge_axis(const tac_polytope *a, const tac_polytope *b) {
     for (int i = 0; i < a->topology->edge_count; i++) {
         ridge edge_a = ridge_of(a, i);
         for (int j = 0; j < count; j++) {
-            const ridge *edge_b = &ridges[j];
-            if (!arc_crosses(edge_b, edge_a.line)) continue;
-            if (!a_is_bare && !arc_crosses(&edge_a, edge_b->line)) continue;
-            tac_dvec3 out_of_b = arc_crossing(edge_b, edge_a.line);
-            if (!a_is_bare && dvec3_dot(arc_crossing(&edge_a, edge_b->line), out_of_b) >= 0) continue;
-            if (are_parallel(edge_a.line, edge_b->line)) continue;
-
-            tac_dvec3 normal = dvec3_negate(dvec3_unit(out_of_b));
-            double separation = dvec3_dot(normal, dvec3_sub(edge_b->start, edge_a.start));
-            if (separation > best.separation) best = (tac_axis){normal, separation, i, j};
+            if (!arc_crosses(&ridges[j], edge_a.line)) continue;
+            if (a_is_bare || arc_crosses(&edge_a, ridges[j].line))
+                try_edges(a, b, &edge_a, &ridges[j], &best);
         }
     }
     return best;

@@ -31,6 +31,7 @@ typedef struct tac_polytope {
     const tac_topology *topology;
     const tac_dvec3 *corners;
     const tac_dvec3 *normals; /* of the faces: outward unit vectors */
+    bool warped;              /* it has faces that were joined from triangles, and may not be quite flat */
 } tac_polytope;
 
 typedef struct tac_polytope_storage {
@@ -47,6 +48,9 @@ typedef struct tac_axis {
 /* The view lasts as long as `storage`. A cuboid's corner has bit 0, 1 or 2 set if its x, y or z is positive.
  */
 tac_polytope tac_polytope_of(tac_placed piece, tac_polytope_storage *storage);
+
+/* How far apart they are along a unit vector from a to b. */
+double tac_separation_along(const tac_polytope *a, const tac_polytope *b, tac_dvec3 normal);
 
 /* The face of a that b is farthest above. */
 tac_axis tac_best_face_axis(const tac_polytope *a, const tac_polytope *b);

@@ -30,6 +30,9 @@ static bool press_on_edges(const tac_polytope *a, const tac_polytope *b, const t
     uint32_t name = name_of_edges(edge_label(TAC_OWNER_A, ends_a[0], ends_a[1]),
                                   edge_label(TAC_OWNER_B, ends_b[0], ends_b[1]));
     tac_segment edge_a = polytope_edge(a, axis->feature_a), edge_b = polytope_edge(b, axis->feature_b);
+    double apart = dvec3_dot(axis->normal, dvec3_sub(edge_b.centre, edge_a.centre));
+    if (apart > axis->separation + (double)slop)
+        return false; /* edges of warped faces that are not outermost */
     return tac_press_edges(&edge_a, &edge_b, axis, name, slop, patch);
 }
 

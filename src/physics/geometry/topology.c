@@ -48,16 +48,29 @@ static const tac_dvec3 unit_corners[][8] = {
     [TAC_CONVEX_OCTAHEDRON] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}},
     [TAC_CONVEX_TETRAHEDRON] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}}};
 
+/* Axes in floats are not quite square to each other. Normals that are turned by these, their cross products,
+ * stay square to their faces all the same, which shows on a huge face. */
+static tac_core axes_for_normals(const tac_axes *axes) {
+    tac_dvec3 x = dvec3_widen(axes->x), y = dvec3_widen(axes->y), z = dvec3_widen(axes->z);
+    return (tac_core){.x = dvec3_cross(y, z), .y = dvec3_cross(z, x), .z = dvec3_cross(x, y)};
+}
+
+static inline tac_dvec3 turned_normal(const tac_core *axes, tac_dvec3 normal) {
+    return dvec3_add_scaled(dvec3_add_scaled(dvec3_scale(axes->x, normal.x), axes->y, normal.y), axes->z,
+                            normal.z);
+}
+
 static tac_polytope polytope_of_hull(const tac_hull *hull, const tac_frame *frame,
                                      tac_polytope_storage *storage) {
     tac_dvec3 origin = dvec3_widen(frame->origin);
     for (int i = 0; i < hull->topology.corner_count; i++) {
         storage->corners[i] = dvec3_add(origin, dvec3_to_outer(&frame->axes, hull->corners[i]));
     }
+    tac_core turn = axes_for_normals(&frame->axes);
     for (int i = 0; i < hull->topology.face_count; i++) {
-        storage->normals[i] = dvec3_to_outer(&frame->axes, hull->normals[i]);
+        storage->normals[i] = turned_normal(&turn, hull->normals[i]);
     }
-    return (tac_polytope){&hull->topology, storage->corners, storage->normals};
+    return (tac_polytope){&hull->topology, storage->corners, storage->normals, hull_polytope(hull).warped};
 }
 
 static tac_polytope polytope_of_triangle(tac_placed piece, tac_polytope_storage *storage) {
@@ -65,10 +78,10 @@ static tac_polytope polytope_of_triangle(tac_placed piece, tac_polytope_storage 
     storage->corners[0] = dvec3_add(core.centre, core.x);
     storage->corners[1] = dvec3_add(core.centre, core.y);
     storage->corners[2] = dvec3_add(core.centre, core.z);
-    storage->normals[0] =
-        dvec3_unit(dvec3_to_outer(&piece.frame->axes, triangle_area(piece.convex->triangle)));
+    tac_core turn = axes_for_normals(&piece.frame->axes);
+    storage->normals[0] = dvec3_unit(turned_normal(&turn, triangle_area(piece.convex->triangle)));
     storage->normals[1] = dvec3_negate(storage->normals[0]);
-    return (tac_polytope){&topologies[TAC_CONVEX_TRIANGLE], storage->corners, storage->normals};
+    return (tac_polytope){&topologies[TAC_CONVEX_TRIANGLE], storage->corners, storage->normals, false};
 }
 
 tac_polytope tac_polytope_of(tac_placed piece, tac_polytope_storage *storage) {
@@ -93,5 +106,5 @@ tac_polytope tac_polytope_of(tac_placed piece, tac_polytope_storage *storage) {
         storage->normals[i] = dvec3_unit(dvec3_cross(dvec3_sub(corners[ring[1]], corners[ring[0]]),
                                                      dvec3_sub(corners[ring[2]], corners[ring[1]])));
     }
-    return (tac_polytope){topology, corners, storage->normals};
+    return (tac_polytope){topology, corners, storage->normals, false};
 }

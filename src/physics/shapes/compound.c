@@ -48,13 +48,15 @@ static bool take_shape(tac_shape *shape) {
         tac_fail(TAC_ERR_ARGUMENT, "shape.type: must be convex: a ball, a capsule, a cuboid or a hull");
         return false;
     }
-    if (!tac_check_shape(shape)) return false;
     if (shape->type == TAC_SHAPE_HULL) {
+        bool is_hull = shape->geometry && shape->geometry->type == TAC_SHAPE_HULL;
+        if (!is_hull) tac_fail(TAC_ERR_ARGUMENT, "shape.geometry: must be a hull");
         *shape = tac_shape_of(shape->geometry);
-    } else {
-        tac_convex convex = tac_convex_of_shape(shape);
-        *shape = tac_shape_of_convex(&convex);
+        return is_hull;
     }
+    if (!tac_check_shape(shape)) return false;
+    tac_convex convex = tac_convex_of_shape(shape);
+    *shape = tac_shape_of_convex(&convex);
     return true;
 }
 

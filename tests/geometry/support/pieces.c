@@ -2,14 +2,15 @@
  * It tries every direction that two to four corners can define, without knowing which are edges or faces. */
 #include "geometry/support/pieces.h"
 
-#include "physics/geometry/precise.h"
-
 #define QUARTER_TURN 1.5707963267948966
 
+enum { MOST_CORNERS = 12 }; /* that the judge has time for */
+
 piece piece_of(tac_convex_kind kind, tac_vec3 half) {
-    piece made = {{kind, half, 0}, {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
-    if (kind == TAC_CONVEX_BALL) made.convex = (tac_convex){kind, {0, 0, 0}, half.x};
-    if (kind == TAC_CONVEX_CAPSULE) made.convex = (tac_convex){kind, {0, half.y, 0}, half.x};
+    piece made = {{.kind = kind, .half = half}, {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
+    if (kind == TAC_CONVEX_BALL) made.convex = (tac_convex){.kind = kind, .radius = half.x};
+    if (kind == TAC_CONVEX_CAPSULE)
+        made.convex = (tac_convex){.kind = kind, .half.y = half.y, .radius = half.x};
     return made;
 }
 
@@ -23,6 +24,30 @@ piece capsule(float half_height, float radius) {
 
 piece cuboid(float half_x, float half_y, float half_z) {
     return piece_of(TAC_CONVEX_CUBOID, vec3(half_x, half_y, half_z));
+}
+
+piece hull_of(const tac_vec3 *points, size_t count) {
+    static tac_geometry *kept[KEPT_PIECES];
+    static unsigned made_count;
+    tac_geometry **geometry = &kept[made_count++ % KEPT_PIECES];
+    tac_geometry_release(*geometry);
+    EXPECT_OK(tac_geometry_create_hull(NULL, points, count, geometry));
+    const tac_piece *own = piece_of_hull(*geometry);
+    return (piece){own->convex, {own->position, axes_from_quat(own->rotation)}};
+}
+
+piece triangle_of(tac_vec3 a, tac_vec3 b, tac_vec3 c) {
+    static tac_triangle kept[KEPT_PIECES];
+    static unsigned made_count;
+    tac_triangle *triangle = &kept[made_count++ % KEPT_PIECES];
+    tac_vec3 centre = vec3_scale(vec3_add(vec3_add(a, b), c), 1.0F / 3), half = vec3_splat(0);
+    *triangle = (tac_triangle){.corners = {vec3_sub(a, centre), vec3_sub(b, centre), vec3_sub(c, centre)},
+                               .normal = {0, 1, 0}};
+    triangle->normal = dvec3_narrow(dvec3_unit(triangle_area(triangle)));
+    for (int i = 0; i < 3; i++) half = vec3_max(half, vec3_abs(triangle->corners[i]));
+    piece made = moved(piece_of(TAC_CONVEX_TRIANGLE, half), centre.x, centre.y, centre.z);
+    made.convex.triangle = triangle;
+    return made;
 }
 
 piece moved(piece original, float x, float y, float z) {
@@ -46,7 +71,7 @@ piece turned(piece original, tac_vec3 axis, double angle) {
 }
 
 typedef struct cloud {
-    tac_dvec3 points[8];
+    tac_dvec3 points[TAC_POLYTOPE_CORNERS];
     int count;
     double radius;
 } cloud;
@@ -61,16 +86,30 @@ static bool is_corner(tac_convex_kind kind, int x, int y, int z) {
     }
 }
 
+static int list_corners(const tac_convex *convex, tac_dvec3 *corners) {
+    int count = 0;
+    if (convex->kind == TAC_CONVEX_HULL) {
+        for (; count < convex->hull->topology.corner_count; count++)
+            corners[count] = convex->hull->corners[count];
+    } else if (convex->kind == TAC_CONVEX_TRIANGLE) {
+        for (; count < 3; count++) corners[count] = dvec3_widen(convex->triangle->corners[count]);
+    } else {
+        tac_dvec3 half = dvec3_widen(convex->half);
+        for (int i = 0; i < 27; i++) {
+            int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
+            if (is_corner(convex->kind, x, y, z))
+                corners[count++] = (tac_dvec3){x * half.x, y * half.y, z * half.z};
+        }
+    }
+    return count;
+}
+
 static cloud cloud_of(const piece *of) {
     cloud made = {.radius = (double)of->convex.radius};
-    tac_dvec3 half = dvec3_widen(of->convex.half);
-    for (int i = 0; i < 27; i++) {
-        int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
-        if (!is_corner(of->convex.kind, x, y, z)) continue;
-        tac_dvec3 point = dvec3_widen(of->frame.origin);
-        point = dvec3_add_scaled(point, dvec3_widen(of->frame.axes.x), x * half.x);
-        point = dvec3_add_scaled(point, dvec3_widen(of->frame.axes.y), y * half.y);
-        made.points[made.count++] = dvec3_add_scaled(point, dvec3_widen(of->frame.axes.z), z * half.z);
+    made.count = list_corners(&of->convex, made.points);
+    for (int i = 0; i < made.count; i++) {
+        made.points[i] =
+            dvec3_add(dvec3_widen(of->frame.origin), dvec3_to_outer(&of->frame.axes, made.points[i]));
     }
     return made;
 }
@@ -124,12 +163,14 @@ static int try_lines(search *state, const cloud *own, const cloud *other, tac_dv
 
 static search judge(const piece_pair *pair) {
     search state = {.a = cloud_of(&pair->a), .b = cloud_of(&pair->b), .gap = -(double)INFINITY};
+    EXPECT(state.a.count <= MOST_CORNERS && state.b.count <= MOST_CORNERS);
     for (int i = 0; i < state.a.count; i++) {
         for (int j = 0; j < state.b.count; j++) {
             try_direction(&state, dvec3_sub(state.b.points[j], state.a.points[i]));
         }
     }
-    tac_dvec3 lines[2 + 2 * 28] = {{1, 0, 0}, {0, 1, 0}}; /* the first two serve cores that coincide */
+    tac_dvec3 lines[2 + MOST_CORNERS * (MOST_CORNERS - 1)] = {
+        {1, 0, 0}, {0, 1, 0}}; /* the first two serve cores that coincide */
     int count = 2;
     count += try_lines(&state, &state.a, &state.b, &lines[count]);
     count += try_lines(&state, &state.b, &state.a, &lines[count]);
@@ -157,8 +198,24 @@ static float size_of(const piece *of) {
     return vec3_largest(vec3_abs(of->convex.half)) + of->convex.radius;
 }
 
+/* How far any corner of a hull is from the plane of a face that it belongs to. */
+static double warp_of(const piece *of) {
+    if (of->convex.kind != TAC_CONVEX_HULL) return 0;
+    const tac_hull *hull = of->convex.hull;
+    double most = 0;
+    for (int face = 0; face < hull->topology.face_count; face++) {
+        const tac_polytope_face *ring = &hull->topology.faces[face];
+        for (int i = 0; i < ring->count; i++) {
+            most = fmax(most, hull->offsets[face] -
+                                  dvec3_dot(hull->normals[face], hull->corners[ring->corners[i]]));
+        }
+    }
+    return most;
+}
+
 double rounding_of(const piece_pair *pair) {
-    return 2e-6 * (double)(size_of(&pair->a) + size_of(&pair->b));
+    return 2e-6 * (double)(size_of(&pair->a) + size_of(&pair->b)) +
+           2 * (warp_of(&pair->a) + warp_of(&pair->b));
 }
 
 static tac_vec3 random_steps(random_source *source, int low, int high, float step) {
@@ -177,12 +234,40 @@ static tac_vec3 random_half(random_source *source, pair_family family, bool larg
     return half;
 }
 
-static piece random_piece(random_source *source, pair_family family, tac_convex_kind kind, bool large) {
-    piece made = piece_of(kind, random_half(source, family, large));
+/* A tetrahedron that is thick enough, and some more points of the box `half`. */
+static piece random_hull(random_source *source, tac_vec3 half, bool on_grid) {
+    tac_vec3 points[MOST_CORNERS] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
+    size_t count = 4 + random_below(source, MOST_CORNERS - 3);
+    for (size_t i = 0; i < count; i++) {
+        if (i >= 4) points[i] = on_grid ? random_steps(source, -1, 1, 1) : random_vec3(source, -1.5F, 1.5F);
+        points[i] = vec3_multiply(points[i], vec3_max(half, vec3_splat(0.001F)));
+    }
+    return hull_of(points, count);
+}
+
+static piece random_triangle(random_source *source, tac_vec3 half, bool on_grid) {
+    for (;;) {
+        tac_vec3 corners[3];
+        for (int i = 0; i < 3; i++) {
+            corners[i] =
+                vec3_multiply(half, on_grid ? random_steps(source, -1, 1, 1.5F) : random_vec3(source, -1, 1));
+        }
+        tac_vec3 area = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+        if (!vec3_is_zero(area)) return triangle_of(corners[0], corners[1], corners[2]);
+    }
+}
+
+piece random_piece(random_source *source, pair_family family, tac_convex_kind kind, bool large) {
+    bool on_grid = family == PAIRS_ALIGNED || family == PAIRS_RESTING;
+    tac_vec3 half = random_half(source, family, large);
+    piece made = kind == TAC_CONVEX_HULL       ? random_hull(source, half, on_grid)
+                 : kind == TAC_CONVEX_TRIANGLE ? random_triangle(source, half, on_grid)
+                                               : piece_of(kind, half);
+    made.frame.origin = vec3_splat(0);
     if (kind == TAC_CONVEX_TETRAHEDRON && random_below(source, 2)) {
         made.convex.half = vec3_negate(made.convex.half);
     }
-    if (family != PAIRS_ALIGNED && family != PAIRS_RESTING) {
+    if (!on_grid) {
         made.frame.axes = axes_from_quat(random_rotation(source));
         return made;
     }
@@ -222,6 +307,19 @@ void for_random_pairs(int count, void (*check)(const piece_pair *pair)) {
         pair_family family = (pair_family)(i / (PIECE_KINDS * PIECE_KINDS) % PAIR_FAMILIES);
         piece_pair pair = random_pair(&source, family, a, b);
         check(&pair);
+    }
+}
+
+void for_random_hulls_and_triangles(int count, void (*check)(const piece_pair *pair)) {
+    random_source source = {4};
+    for (int i = 0; i < count * PAIR_FAMILIES; i++) {
+        for (tac_convex_kind b = TAC_CONVEX_HULL; b <= TAC_CONVEX_TRIANGLE; b++) {
+            for (tac_convex_kind a = TAC_CONVEX_BALL; a <= TAC_CONVEX_HULL; a++) {
+                piece_pair pair = random_pair(&source, (pair_family)(i % PAIR_FAMILIES), a, b);
+                if (random_below(&source, 2)) pair = (piece_pair){pair.b, pair.a};
+                check(&pair);
+            }
+        }
     }
 }
 
