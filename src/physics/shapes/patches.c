@@ -1,17 +1,12 @@
 /* Sets up a survey, and takes it through the parts near the piece. */
 #include "physics/shapes/patches.h"
 
-#include <float.h>
-
 #include "physics/geometry/pairings.h"
 #include "physics/shapes/patches_survey.h"
 
 /* Metres past the reach within which gaps are measured. More would spare a body in flight some tests, and
  * show one on the ground more triangles. */
 #define LOOKOUT 0.02F
-
-/* A share of a coordinate: what a few steps in floats may get wrong. */
-#define ROUNDING (4 * FLT_EPSILON)
 
 static const tac_axes UNTURNED = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
@@ -44,7 +39,8 @@ static void begin(tac_survey *survey, tac_placed piece, const tac_geometry *geom
     survey->reach = reach;
     survey->horizon = survey->separation = reach + LOOKOUT;
     survey->slop = float_min(TAC_PATCH_SLOP, slop_of(piece.convex));
-    survey->rounding = ROUNDING * (vec3_largest(vec3_abs(survey->centre)) + (float)convex_size(piece.convex));
+    survey->rounding =
+        TAC_FLOAT_ROUNDING * (vec3_largest(vec3_abs(survey->centre)) + (float)convex_size(piece.convex));
     survey->depth = 0;
     survey->doubt.count = 0;
     survey->sunken_corners = 0;

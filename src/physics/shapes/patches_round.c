@@ -4,28 +4,19 @@
 #include "physics/geometry/pairings.h"
 #include "physics/shapes/patches_triangle.h"
 
-/* The sine, of about 12°, above which a capsule stands on its end. */
-#define STEEP 0.2F
-
 /* The cosine, of about 6°, above which a capsule lies along an edge. */
 #define ALIGNED 0.995
 
 /* One end of the core, as the triangle sees it. */
 typedef struct end {
+    tac_four beyond; /* how far it is past each edge */
+    float height;
     int corner;
-    float height;    /* on the side that the piece's centre is on */
-    tac_vec3 beyond; /* how far it is past each edge */
 } end;
-
-static inline end end_of(const tac_survey *survey, const tac_facet *facet, int corner, float height) {
-    tac_vec3 arm = survey->arms[corner];
-    return (end){corner, height,
-                 vec3(facet_beyond(facet, 0, arm), facet_beyond(facet, 1, arm), facet_beyond(facet, 2, arm))};
-}
 
 /* False unless the end is over the face. */
 static inline bool press_end(tac_survey *survey, const tac_facet *facet, const end *tip) {
-    if (tip->height <= 0 || vec3_largest(tip->beyond) > facet_margin(facet, tip->height)) return false;
+    if (tip->height <= 0 || most_of_edges(tip->beyond) > facet_margin(facet, tip->height)) return false;
     float separation = tip->height - survey->convex->radius;
     if (separation > survey->reach) return true;
     survey->depth = float_max(survey->depth, -separation);
@@ -35,18 +26,22 @@ static inline bool press_end(tac_survey *survey, const tac_facet *facet, const e
     return true;
 }
 
-static bool goes_through(const tac_facet *facet, const end *low, const end *high) {
+/* `height` is between those of the ends, which differ. */
+static inline tac_four beyond_at_height(const end *low, const end *high, float height) {
+    return low->beyond +
+           (high->beyond - low->beyond) * ((height - low->height) / (high->height - low->height));
+}
+
+static inline bool goes_through(const tac_facet *facet, const end *low, const end *high) {
     if (low->height > 0) return false;
-    float share = low->height < 0 ? low->height / (low->height - high->height) : 0;
-    tac_vec3 crossing = vec3_add_scaled(low->beyond, vec3_sub(high->beyond, low->beyond), share);
-    return vec3_largest(crossing) <= facet->rounding;
+    return most_of_edges(low->height < 0 ? beyond_at_height(low, high, 0) : low->beyond) <= facet->rounding;
 }
 
 /* False if it takes the full test. */
 static bool press_edge(tac_survey *survey, const tac_facet *facet, int edge) {
     tac_segment core = {.arm = dvec3_widen(survey->arms[1])};
-    tac_segment rod =
-        segment_between(dvec3_widen(facet->corners[edge]), dvec3_widen(facet->corners[next_corner(edge)]));
+    tac_segment rod = segment_between(dvec3_widen(facet_corner(survey, facet, edge)),
+                                      dvec3_widen(facet_corner(survey, facet, next_corner(edge))));
     tac_nearest nearest = segments_nearest(&core, &rod);
     tac_vec3 offset = dvec3_narrow(dvec3_sub(nearest.on_b, nearest.on_a));
     float distance = vec3_length(offset), radius = survey->convex->radius;
@@ -67,7 +62,7 @@ static bool press_edge(tac_survey *survey, const tac_facet *facet, int edge) {
     if (!on_flank) {
         /* The nearest point of an edge need not be the nearest of the triangle. */
         tac_vec3 inward =
-            vec3_sub(facet->corners[next_corner(next_corner(edge))], dvec3_narrow(nearest.on_b));
+            vec3_sub(facet_corner(survey, facet, next_corner(next_corner(edge))), dvec3_narrow(nearest.on_b));
         if (vec3_dot(inward, patch.normal) < -facet->rounding) return true;
     }
     if (!tac_facet_judge(survey, facet, &patch, on_flank ? TAC_LIKE_NORMALS : TAC_SAME_NORMALS)) {
@@ -80,16 +75,12 @@ static bool press_edge(tac_survey *survey, const tac_facet *facet, int edge) {
 static inline bool press(tac_survey *survey, const tac_facet *facet, const end *low, const end *high) {
     if (goes_through(facet, low, high)) return false;
     bool low_is_over = press_end(survey, facet, low);
-    if (survey->corner_count == 1) {
-        if (low_is_over) return true;
-    } else {
-        bool high_is_over = press_end(survey, facet, high);
-        bool stands = high->height - low->height > 2 * STEEP * survey->convex->half.y;
-        if (low_is_over && (high_is_over || stands)) return true;
-    }
-    tac_vec3 beyond = vec3_max(low->beyond, high->beyond);
+    /* A ball has one end. */
+    bool high_is_over = survey->corner_count == 1 ? low_is_over : press_end(survey, facet, high);
+    if (low_is_over && high_is_over) return true;
+    tac_four beyond = four_max(low->beyond, high->beyond);
     for (int edge = 0; edge < 3; edge++) {
-        if (vec3_component(beyond, edge) <= 0 || !facet_is_open(facet, edge)) continue;
+        if (beyond[edge] <= 0 || !facet_is_open(facet, edge)) continue;
         if (!press_edge(survey, facet, edge)) return false;
     }
     return true;
@@ -105,9 +96,14 @@ float tac_survey_triangle_with_round(void *context, const tac_piece *part) {
     tac_facet facet;
     facet_begin(&facet, survey, part);
     int lower = rise < 0;
-    end low = end_of(survey, &facet, lower, height - fabsf(rise));
-    end high = end_of(survey, &facet, 1 - lower, height + fabsf(rise));
-    float aside = float_max(vec3_largest(vec3_min(low.beyond, high.beyond)), 0);
+    end low = {facet_beyond(survey, &facet, lower), height - fabsf(rise), lower};
+    end high = {facet_beyond(survey, &facet, 1 - lower), height + fabsf(rise), 1 - lower};
+    if (high.height > farthest) {
+        /* The rest cannot touch, and on a slope it would lean over triangles that the foot is nowhere near.
+         */
+        high = (end){beyond_at_height(&low, &high, farthest), farthest, high.corner};
+    }
+    float aside = float_max(most_of_edges(four_min(low.beyond, high.beyond)), 0);
     float apart = sqrtf(clear * clear + aside * aside) - radius;
 
     bool done = apart > survey->reach || (height >= 0 && press(survey, &facet, &low, &high));

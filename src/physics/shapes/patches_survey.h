@@ -8,8 +8,13 @@
  * geometry to the piece. */
 #pragma once
 
+#include <float.h>
+
 #include "physics/geometry/polytope.h"
 #include "physics/shapes/cluster.h"
+
+/* A share of a coordinate: what a few steps in floats may get wrong. */
+#define TAC_FLOAT_ROUNDING (4 * FLT_EPSILON)
 
 typedef struct tac_survey {
     const tac_geometry *geometry;

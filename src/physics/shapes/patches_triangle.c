@@ -19,8 +19,9 @@ static span span_along(const tac_survey *survey, tac_vec3 direction) {
 /* A corner that is pressed into a crease is under both faces and over neither, so closed edges get a margin.
  */
 static bool is_over(const tac_survey *survey, const tac_facet *facet, int corner, float height) {
+    tac_four past = facet_beyond(survey, facet, corner) - facet_margin(facet, height);
     for (int edge = 0; edge < 3; edge++) {
-        float beyond = facet_beyond(facet, edge, survey->arms[corner]) - facet_margin(facet, height);
+        float beyond = past[edge];
         if (beyond > 0 && (beyond > survey->slop || height > 0 || facet_is_open(facet, edge))) return false;
     }
     return true;
@@ -36,6 +37,14 @@ static void press_corners(tac_survey *survey, const tac_facet *facet, float cent
         tac_finding finding = survey_corner(survey, corner, normal, height, facet->part->feature);
         tac_survey_press_corner(survey, corner, &finding);
     }
+}
+
+/* `beyond` is how far the core goes past each edge. */
+static bool crosses_open_edge(const tac_facet *facet, tac_four beyond) {
+    for (int edge = 0; edge < 3; edge++) {
+        if (beyond[edge] >= -facet->rounding && facet_is_open(facet, edge)) return true;
+    }
+    return false;
 }
 
 /* False if the triangle's own patch was a ghost. */
@@ -67,19 +76,19 @@ float tac_survey_triangle(void *context, const tac_piece *part) {
 
     tac_facet facet;
     facet_begin(&facet, survey, part);
-    bool near_open_edge = false;
-    for (int edge = 0; edge < 3; edge++) {
-        span sideways = span_along(survey, facet.sides[edge]);
-        float beyond = facet_beyond(&facet, edge, vec3_splat(0));
-        apart = float_max(apart, beyond + sideways.low - radius);
-        if (beyond + sideways.high >= -facet.rounding && facet_is_open(&facet, edge)) near_open_edge = true;
+    tac_four least = facet.beyond, most = facet.beyond;
+    for (int corner = 0; corner < survey->corner_count; corner++) {
+        tac_four beyond = facet_beyond(survey, &facet, corner);
+        least = four_min(least, beyond);
+        most = four_max(most, beyond);
     }
+    apart = float_max(apart, most_of_edges(least) - radius);
 
     if (apart > survey->reach) {
         survey_bound(survey, apart);
     } else if (height < 0) {
         if (apart < survey->separation) bound_from_behind(survey, part);
-    } else if (near_open_edge || above < -survey->slop) {
+    } else if (above < -survey->slop || crosses_open_edge(&facet, most)) {
         bool real = press_in_full(survey, &facet);
         press_corners(survey, &facet, height, real ? -survey->slop : -INFINITY);
     } else {

@@ -5,9 +5,9 @@
  */
 #pragma once
 
-#include <float.h>
-
+#include "physics/shapes/bvh_lanes.h"
 #include "physics/shapes/patches_survey.h"
+#include "support/inline.h"
 
 /* The sine of a bend that may be only rounding. */
 #define TAC_FLAT_BEND 1e-4F
@@ -15,11 +15,12 @@
 /* The cosine above which two normals differ only by rounding. */
 #define TAC_SAME_NORMALS 0.999999F
 
+/* Edge i runs from corner i to the next, and is in lane i. The last lane repeats the first. */
 typedef struct tac_facet {
+    tac_four side_x, side_y, side_z; /* unit vectors in its plane, out of each edge */
+    tac_four beyond;                 /* how far the piece's centre is past each edge */
     const tac_piece *part;
-    tac_vec3 corners[3]; /* from the piece's centre */
-    tac_vec3 sides[3];   /* unit vectors in its plane, out of the edge from each corner to the next */
-    float rounding;      /* how far off a point on it may be */
+    float rounding; /* how far off a point on it may be */
 } tac_facet;
 
 static inline int next_corner(int corner) {
@@ -33,21 +34,47 @@ static inline float height_above(const tac_survey *survey, const tac_piece *part
                     vec3_sub(vec3_sub(survey->centre, part->position), triangle->corners[0]));
 }
 
-static inline void facet_begin(tac_facet *facet, const tac_survey *survey, const tac_piece *part) {
-    const tac_triangle *triangle = &part->triangle;
-    tac_vec3 centroid = vec3_sub(part->position, survey->centre);
-    facet->part = part;
-    for (int i = 0; i < 3; i++) {
-        tac_vec3 edge = vec3_sub(triangle->corners[next_corner(i)], triangle->corners[i]);
-        facet->corners[i] = vec3_add(centroid, triangle->corners[i]);
-        facet->sides[i] = vec3_scale(vec3_cross(edge, triangle->normal), 1 / (vec3_length(edge) + FLT_MIN));
-    }
-    facet->rounding = survey->rounding + 4 * FLT_EPSILON * vec3_largest(part->convex.half);
+static inline tac_four by_edge(float first, float second, float third) {
+    return (tac_four){first, second, third, first};
 }
 
-/* How far a point, given from the piece's centre, is past an edge. */
-static inline float facet_beyond(const tac_facet *facet, int edge, tac_vec3 arm) {
-    return vec3_dot(facet->sides[edge], vec3_sub(arm, facet->corners[edge]));
+static inline float most_of_edges(tac_four values) {
+    return vec3_largest(vec3(values[0], values[1], values[2]));
+}
+
+static inline tac_four facet_along_sides(const tac_facet *facet, tac_vec3 v) {
+    return facet->side_x * v.x + facet->side_y * v.y + facet->side_z * v.z;
+}
+
+TAC_ALWAYS_INLINE void facet_begin(tac_facet *facet, const tac_survey *survey, const tac_piece *part) {
+    tac_vec3 a = part->triangle.corners[0], b = part->triangle.corners[1], c = part->triangle.corners[2];
+    tac_vec3 normal = part->triangle.normal, centre = vec3_sub(survey->centre, part->position);
+    tac_four from_x = by_edge(a.x, b.x, c.x), from_y = by_edge(a.y, b.y, c.y),
+             from_z = by_edge(a.z, b.z, c.z);
+    tac_four x = by_edge(b.x, c.x, a.x) - from_x, y = by_edge(b.y, c.y, a.y) - from_y,
+             z = by_edge(b.z, c.z, a.z) - from_z;
+    tac_four scale = 1 / (four_sqrt(x * x + y * y + z * z) + FLT_MIN);
+    facet->side_x = (y * normal.z - z * normal.y) * scale;
+    facet->side_y = (z * normal.x - x * normal.z) * scale;
+    facet->side_z = (x * normal.y - y * normal.x) * scale;
+    facet->beyond = facet->side_x * (centre.x - from_x) + facet->side_y * (centre.y - from_y) +
+                    facet->side_z * (centre.z - from_z);
+    facet->part = part;
+    facet->rounding = survey->rounding + TAC_FLOAT_ROUNDING * vec3_largest(part->convex.half);
+}
+
+static inline tac_vec3 facet_side(const tac_facet *facet, int edge) {
+    return vec3(facet->side_x[edge], facet->side_y[edge], facet->side_z[edge]);
+}
+
+/* From the piece's centre. */
+static inline tac_vec3 facet_corner(const tac_survey *survey, const tac_facet *facet, int corner) {
+    return vec3_add(vec3_sub(facet->part->position, survey->centre), facet->part->triangle.corners[corner]);
+}
+
+/* How far a corner of the piece is past each edge. */
+static inline tac_four facet_beyond(const tac_survey *survey, const tac_facet *facet, int corner) {
+    return facet->beyond + facet_along_sides(facet, survey->arms[corner]);
 }
 
 /* How far past an edge a point still counts as over the face, so that none slips between two that are flat.
@@ -59,7 +86,7 @@ static inline float facet_margin(const tac_facet *facet, float height) {
 static inline bool facet_is_open(const tac_facet *facet, int edge) {
     const tac_triangle *triangle = &facet->part->triangle;
     tac_vec3 neighbour = triangle->neighbours[edge];
-    float bend = vec3_dot(facet->sides[edge], neighbour);
+    float bend = vec3_dot(facet_side(facet, edge), neighbour);
     if (bend > TAC_FLAT_BEND) return true;
     /* With no bend it is flat, or a rim, or folded right back as in a two-sided sheet. */
     return bend >= -TAC_FLAT_BEND && vec3_dot(neighbour, triangle->normal) <= 0;

@@ -17,12 +17,12 @@ static bool is_rim(const tac_facet *facet, int edge) {
 static tac_vec3 wedge_end(const tac_facet *facet, int edge) {
     const tac_triangle *triangle = &facet->part->triangle;
     if (!is_rim(facet, edge)) return triangle->neighbours[edge];
-    return vec3_add_scaled(vec3_scale(facet->sides[edge], 0.8660254F), triangle->normal, -0.5F);
+    return vec3_add_scaled(vec3_scale(facet_side(facet, edge), 0.8660254F), triangle->normal, -0.5F);
 }
 
 /* Whether the surface across an edge rises along `outward`. */
 static bool is_blocked(const tac_facet *facet, int edge, tac_vec3 outward) {
-    tac_vec3 side = facet->sides[edge], normal = facet->part->triangle.normal;
+    tac_vec3 side = facet_side(facet, edge), normal = facet->part->triangle.normal;
     float across = vec3_dot(outward, side), up = vec3_dot(outward, normal);
     if (across <= TAC_FLAT_BEND && up > 0) return false;
     if (!facet_is_open(facet, edge)) return true;
@@ -33,7 +33,7 @@ static bool is_blocked(const tac_facet *facet, int edge, tac_vec3 outward) {
 /* Improves a ruling by the nearest normal in an edge's wedge. */
 static void try_wedge(const tac_facet *facet, int edge, tac_vec3 outward, ruling *best) {
     if (!facet_is_open(facet, edge)) return;
-    tac_vec3 side = facet->sides[edge], normal = facet->part->triangle.normal;
+    tac_vec3 side = facet_side(facet, edge), normal = facet->part->triangle.normal;
     float across = vec3_dot(outward, side), up = vec3_dot(outward, normal);
     if (across <= 0 || across * across + up * up <= best->likeness * fabsf(best->likeness)) return;
     tac_vec3 nearest = wedge_end(facet, edge);
@@ -55,7 +55,7 @@ static int outermost_corner(const tac_facet *facet, tac_vec3 outward) {
 /* The two neighbours rule out most corners. They cannot tell a peak from a place along a ridge. */
 static bool is_peak(const tac_survey *survey, const tac_facet *facet, int corner, tac_vec3 outward) {
     if (is_blocked(facet, corner, outward) || is_blocked(facet, (corner + 2) % 3, outward)) return false;
-    tac_vec3 point = vec3_add(survey->frame.origin, facet->corners[corner]);
+    tac_vec3 point = vec3_add(survey->frame.origin, facet_corner(survey, facet, corner));
     return !tac_seam_is_overtopped(survey, facet->part, point, outward);
 }
 
