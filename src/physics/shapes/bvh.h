@@ -51,7 +51,7 @@ typedef struct tac_bvh_visit {
 typedef struct tac_bvh_walk {
     tac_box_sweep sweep;
     const void *tree;
-    uint32_t waiting_count;
+    size_t waiting_count;
     tac_bvh_visit waiting[TAC_BVH_STACK]; /* of one node's children, the nearest is last */
 } tac_bvh_walk;
 
@@ -72,39 +72,46 @@ static inline void bvh_begin_ray(tac_bvh_walk *walk, const tac_bvh *bvh, const t
     box_sweep_of_ray(&walk->sweep, ray, bvh->bounds);
 }
 
-/* Adds the lanes of a node to those that wait, and returns how many wait now. */
-TAC_ALWAYS_INLINE uint32_t bvh_queue(tac_bvh_visit *waiting, uint32_t count, const uint32_t *children,
-                                     uint32_t lanes, tac_four entries) {
-    for (uint32_t first = count; lanes; lanes &= lanes - 1) {
-        int lane = __builtin_ctz(lanes);
-        uint32_t at = count++;
-        for (; at > first && waiting[at - 1].entry < entries[lane]; at--) waiting[at] = waiting[at - 1];
-        waiting[at] = (tac_bvh_visit){children[lane], entries[lane]};
+/* Returns the nearest of a node's lanes, and leaves the others waiting. */
+TAC_ALWAYS_INLINE uint32_t bvh_take_nearest(tac_bvh_walk *walk, const uint32_t *children, uint32_t lanes,
+                                            tac_four entries) {
+    int lane = __builtin_ctz(lanes);
+    tac_bvh_visit nearest = {children[lane], entries[lane]};
+    for (size_t first = walk->waiting_count; (lanes &= lanes - 1);) {
+        lane = __builtin_ctz(lanes);
+        tac_bvh_visit other = {children[lane], entries[lane]};
+        bool is_nearer = other.entry < nearest.entry;
+        tac_bvh_visit later = is_nearer ? nearest : other;
+        nearest = is_nearer ? other : nearest;
+        size_t at = walk->waiting_count++;
+        for (; at > first && walk->waiting[at - 1].entry < later.entry; at--) {
+            walk->waiting[at] = walk->waiting[at - 1];
+        }
+        walk->waiting[at] = later;
     }
-    return count;
+    return nearest.child;
 }
 
 /* Gives the node of a child. A tree that does not store its nodes writes this one to `spare`. */
 typedef const tac_bvh_node *tac_bvh_opener(const void *tree, uint32_t child, tac_bvh_node *spare);
 
+/* As bvh_next, for any tree. */
 TAC_ALWAYS_INLINE uint32_t bvh_next_by(tac_bvh_walk *walk, double limit, tac_bvh_opener *open_child) {
     float end = box_sweep_end(&walk->sweep, limit);
-    uint32_t count = walk->waiting_count, item = TAC_NONE;
-    while (count > 0 && item == TAC_NONE) {
-        tac_bvh_visit visit = walk->waiting[--count];
+    while (walk->waiting_count > 0) {
+        tac_bvh_visit visit = walk->waiting[--walk->waiting_count];
         if (visit.entry > end) continue;
-        if (visit.child & TAC_BVH_ITEM) {
-            item = visit.child & ~TAC_BVH_ITEM;
-        } else {
+        for (uint32_t child = visit.child;;) {
+            if (child & TAC_BVH_ITEM) return child & ~TAC_BVH_ITEM;
             tac_bvh_node spare;
-            const tac_bvh_node *node = open_child(walk->tree, visit.child, &spare);
+            const tac_bvh_node *node = open_child(walk->tree, child, &spare);
             tac_four entries;
             uint32_t lanes = box_sweep_meets(&walk->sweep, &node->boxes, end, &entries);
-            count = bvh_queue(walk->waiting, count, node->children, lanes, entries);
+            if (!lanes) break;
+            child = bvh_take_nearest(walk, node->children, lanes, entries);
         }
     }
-    walk->waiting_count = count;
-    return item;
+    return TAC_NONE;
 }
 
 static inline const tac_bvh_node *bvh_stored_node(const void *nodes, uint32_t child, tac_bvh_node *spare) {

@@ -6,6 +6,9 @@
 #include "physics/shapes/triangle_ray.h"
 #include "physics/shapes/triangles.h"
 
+/* Up to this many cells under a region that stands still, looking at each is quicker than a walk. */
+enum { MOST_SCANNED_CELLS = 25 };
+
 /* A triangle, by the sample at its right angle and the way to its other corners. */
 typedef struct half_cell {
     int32_t column, row;
@@ -87,27 +90,58 @@ static tac_height_range heights_swept(const tac_region *region) {
     return (tac_height_range){float_min(from, to) - wide, float_max(from, to) + wide};
 }
 
+typedef struct search {
+    const tac_heightfield *field;
+    tac_piece_visitor *visit;
+    void *context;
+    tac_height_range wanted;
+    float limit; /* the least that a visit has answered */
+    tac_piece *piece;
+} search;
+
+TAC_ALWAYS_INLINE void visit_half(search *state, half_cell half) {
+    if (state->limit < 0 || !set_piece(state->piece, state->field, half, state->wanted)) return;
+    state->limit = float_min(state->limit, state->visit(state->context, state->piece));
+}
+
+static void visit_cell(search *state, tac_cell cell) {
+    visit_half(state, half_of(state->field, cell, 0));
+    visit_half(state, half_of(state->field, cell, 1));
+}
+
+static void scan_cells(search *state, tac_cell_span span) {
+    for (uint32_t row = span.first.row; row <= span.last.row; row++) {
+        for (uint32_t column = span.first.column; column <= span.last.column; column++) {
+            visit_cell(state, (tac_cell){column, row});
+        }
+    }
+}
+
+static void walk_cells(search *state, tac_cell_span span, const tac_region *region) {
+    tac_bvh_walk walk;
+    bvh_begin_at(&walk, state->field, heightfield_root(state->field, span));
+    box_sweep_of_region(&walk.sweep, region);
+    for (uint32_t item; (item = bvh_next_by(&walk, state->limit, heightfield_open)) != TAC_NONE;) {
+        visit_cell(state, heightfield_cell(state->field, item));
+    }
+}
+
 void tac_heightfield_search(const tac_geometry *geometry, const tac_region *region, tac_piece_visitor *visit,
                             void *context) {
     const tac_heightfield *field = (const tac_heightfield *)geometry;
     tac_stretch x = {region->centre.x, region->shift.x, region->half.x};
     tac_stretch z = {region->centre.z, region->shift.z, region->half.z};
-    tac_bvh_walk walk;
-    bvh_begin_at(&walk, field, heightfield_root(field, x, z));
-    box_sweep_of_region(&walk.sweep, region);
+    tac_cell_span span;
+    if (!heightfield_cells_under(field, x, z, &span)) return;
 
-    tac_height_range wanted = heights_swept(region);
     tac_piece piece;
     triangle_piece_begin(&piece);
-    float limit = 1;
-    for (uint32_t item; (item = bvh_next_by(&walk, limit, heightfield_open)) != TAC_NONE;) {
-        tac_cell cell = heightfield_cell(field, item);
-        if (set_piece(&piece, field, half_of(field, cell, 0), wanted)) {
-            limit = float_min(limit, visit(context, &piece));
-        }
-        if (limit >= 0 && set_piece(&piece, field, half_of(field, cell, 1), wanted)) {
-            limit = float_min(limit, visit(context, &piece));
-        }
+    search state = {field, visit, context, heights_swept(region), 1, &piece};
+    uint32_t cell_count = (span.last.column - span.first.column + 1) * (span.last.row - span.first.row + 1);
+    if (vec3_is_zero(region->shift) && cell_count <= MOST_SCANNED_CELLS) {
+        scan_cells(&state, span);
+    } else {
+        walk_cells(&state, span, region);
     }
 }
 
@@ -133,10 +167,12 @@ bool tac_heightfield_cast_ray(const tac_geometry *geometry, const tac_local_ray 
     const tac_heightfield *field = (const tac_heightfield *)geometry;
     tac_stretch x = {ray->origin.x, ray->direction.x * ray->length, 0};
     tac_stretch z = {ray->origin.z, ray->direction.z * ray->length, 0};
-    tac_bvh_walk walk;
-    bvh_begin_at(&walk, field, heightfield_root(field, x, z));
-    box_sweep_of_ray(&walk.sweep, ray, field->bounds);
+    tac_cell_span span;
+    if (!heightfield_cells_under(field, x, z, &span)) return false;
 
+    tac_bvh_walk walk;
+    bvh_begin_at(&walk, field, heightfield_root(field, span));
+    box_sweep_of_ray(&walk.sweep, ray, field->bounds);
     tac_triangle_ray cast = triangle_ray_of(ray);
     for (uint32_t item; (item = bvh_next_by(&walk, cast.distance, heightfield_open)) != TAC_NONE;) {
         try_cell(&cast, field, heightfield_cell(field, item));

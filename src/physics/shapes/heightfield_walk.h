@@ -1,5 +1,5 @@
 /* A heightfield as a tree of boxes whose nodes are made on the way. A node is any square of 2 × 2 blocks of
- * one level, so a walk starts at the smallest that covers its path: for a body on the ground, at the very
+ * one level, so a walk starts at the smallest that covers its path: for a ray straight down, at the very
  * cells.
  *
  * A node is numbered by its level and by the row and column of its first block. An item is a cell. */
@@ -29,20 +29,34 @@ typedef struct tac_stretch {
     double from, shift, half;
 } tac_stretch;
 
-/* The first and last cells that a stretch may touch, or the nearest one if it is beside the field. */
-static inline void heightfield_cells_along(tac_stretch stretch, float cells_per_metre, uint32_t cell_count,
+/* Ends included. */
+typedef struct tac_cell_span {
+    tac_cell first, last;
+} tac_cell_span;
+
+static inline bool heightfield_cells_along(tac_stretch stretch, float cells_per_metre, uint32_t cell_count,
                                            uint32_t *first, uint32_t *last) {
     double to = stretch.from + stretch.shift, wide = stretch.half + (double)TAC_SWEEP_MARGIN;
-    double low = ((to < stretch.from ? to : stretch.from) - wide) * (double)cells_per_metre;
-    double high = ((to > stretch.from ? to : stretch.from) + wide) * (double)cells_per_metre;
-    *first = (uint32_t)double_clamp(low * (1 - (double)FLT_EPSILON), 0, cell_count - 1);
-    *last = (uint32_t)double_clamp(high * (1 + (double)FLT_EPSILON), 0, cell_count - 1);
+    double low = (to < stretch.from ? to : stretch.from) - wide,
+           high = (to > stretch.from ? to : stretch.from) + wide;
+    low *= (double)cells_per_metre * (1 - (double)FLT_EPSILON);
+    high *= (double)cells_per_metre * (1 + (double)FLT_EPSILON);
+    *first = (uint32_t)double_clamp(low, 0, cell_count - 1);
+    *last = (uint32_t)double_clamp(high, 0, cell_count - 1);
+    return high >= 0 && low <= cell_count;
 }
 
-static inline uint32_t heightfield_root(const tac_heightfield *field, tac_stretch x, tac_stretch z) {
-    tac_cell first, last;
-    heightfield_cells_along(x, field->cells_per_metre_x, field->cells_x, &first.column, &last.column);
-    heightfield_cells_along(z, field->cells_per_metre_z, field->cells_z, &first.row, &last.row);
+/* The cells that may lie under a path. Returns false if there are none. */
+static inline bool heightfield_cells_under(const tac_heightfield *field, tac_stretch x, tac_stretch z,
+                                           tac_cell_span *span) {
+    return heightfield_cells_along(x, field->cells_per_metre_x, field->cells_x, &span->first.column,
+                                   &span->last.column) &&
+           heightfield_cells_along(z, field->cells_per_metre_z, field->cells_z, &span->first.row,
+                                   &span->last.row);
+}
+
+static inline uint32_t heightfield_root(const tac_heightfield *field, tac_cell_span span) {
+    tac_cell first = span.first, last = span.last;
     uint32_t level = 0;
     for (; last.column > first.column + 1 || last.row > first.row + 1; level++) {
         first = (tac_cell){first.column / 2, first.row / 2};
