@@ -18,7 +18,13 @@
 
 #include <tactus/physics.h>
 
-#define TAC_MAX_CHARACTER_SLOPE 1.5F /**< Radians, which is about 86°. */
+/* The limits of a definition. Where no least is given, it is 0. */
+#define TAC_MAX_CHARACTER_SLOPE 1.5F          /**< Radians, which is about 86°. */
+#define TAC_MAX_CHARACTER_STEP 100.0F         /**< Metres: a step height or a snap distance. */
+#define TAC_MAX_CHARACTER_ACCELERATION 1.0e9F /**< m/s². */
+#define TAC_MAX_JUMP_GRACE 10.0F              /**< Seconds. */
+#define TAC_MIN_CHARACTER_MASS 0.001F         /**< Kilograms. */
+#define TAC_MAX_CHARACTER_MASS 1.0e9F         /**< Kilograms. */
 
 typedef struct tac_character_def {
     size_t size;
@@ -31,7 +37,7 @@ typedef struct tac_character_def {
     float max_fall_speed;   /**< In m/s. Default 55. */
     float jump_grace; /**< It can still jump this many seconds after walking off an edge. Default 0.1. */
 
-    float mass;       /**< In kilograms: what it weighs on a dynamic body that it stands on. Default 80. */
+    float mass;       /**< In kilograms: what it weighs on dynamic bodies, and hits them with. Default 80. */
     float push_force; /**< The most with which it pushes dynamic bodies, in newtons. Default 500. */
 
     bool turns_with_ground; /**< Whether a turning platform turns it too, about up. Default true. */
