@@ -17,8 +17,9 @@ static bool add_page(tac_store *store) {
     return page != NULL;
 }
 
-static bool reserve_slot(tac_store *store) {
-    return store->free_slots.count > 0 || store->slot_count < store->pages.count * TAC_PAGE_SIZE ||
+bool tac_store_reserve(tac_store *store, uint32_t more) {
+    assert(more <= TAC_PAGE_SIZE);
+    return store->slot_count + more <= store->pages.count * TAC_PAGE_SIZE + store->free_slots.count ||
            add_page(store);
 }
 
@@ -62,7 +63,8 @@ tac_entity *tac_store_add(tac_store *store, const tac_entity_def *def) {
                         .id = def->id,
                         .tag = def->tag,
                         .residence = def->scenery ? TAC_RESIDENCE_SCENERY : TAC_RESIDENCE_LOCAL};
-    if (!reserve_slot(store) || !tac_id_index_reserve(store) || !copy_name(store, def->name, &added.name) ||
+    if (!tac_store_reserve(store, 1) || !tac_id_index_reserve(store) ||
+        !copy_name(store, def->name, &added.name) ||
         !copy_data(store, def->data, def->data_size, &added.data)) {
         release_name_and_data(store, &added);
         return NULL;
@@ -75,6 +77,14 @@ tac_entity *tac_store_add(tac_store *store, const tac_entity_def *def) {
     *entity = added;
     tac_id_index_add(store, entity);
     store_mark(store, entity, TAC_CHANGE_SPAWNED);
+    return entity;
+}
+
+tac_entity *tac_store_add_fixture(tac_store *store, tac_position position) {
+    uint32_t slot = take_slot(store);
+    tac_entity *entity = store_entity(store, slot);
+    *entity =
+        (tac_entity){.position = position, .rotation.w = 1, .slot = slot, .residence = TAC_RESIDENCE_FIXTURE};
     return entity;
 }
 

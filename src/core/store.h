@@ -11,7 +11,8 @@
 typedef enum tac_residence {
     TAC_RESIDENCE_NONE, /* despawned, or never used */
     TAC_RESIDENCE_LOCAL,
-    TAC_RESIDENCE_SCENERY
+    TAC_RESIDENCE_SCENERY,
+    TAC_RESIDENCE_FIXTURE /* the simulation's own: it has no id, and no game ever meets it */
 } tac_residence;
 
 typedef struct tac_bytes {
@@ -70,6 +71,11 @@ tac_entity *tac_store_find(const tac_store *store, tac_id id);
 
 /* The definition must be valid, and its id free. NULL if out of memory. */
 tac_entity *tac_store_add(tac_store *store, const tac_entity_def *def);
+
+/* Makes room for a few entities, and adds a fixture where there is room. */
+bool tac_store_reserve(tac_store *store, uint32_t more);
+tac_entity *tac_store_add_fixture(tac_store *store, tac_position position);
+
 void tac_store_remove(tac_store *store, tac_entity *entity);
 bool tac_store_set_data(tac_store *store, tac_entity *entity, const void *data, size_t size);
 

@@ -86,7 +86,7 @@ const tac_entity *tac_world_next_entity(const tac_world *world, const tac_entity
     if (!world) return NULL;
     for (uint32_t slot = previous ? previous->slot + 1 : 0; slot < world->store.slot_count; slot++) {
         const tac_entity *entity = store_entity(&world->store, slot);
-        if (entity_is_alive(entity)) return entity;
+        if (entity_is_alive(entity) && entity->residence != TAC_RESIDENCE_FIXTURE) return entity;
     }
     return NULL;
 }

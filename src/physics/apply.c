@@ -5,22 +5,29 @@
 #include "physics/disturb.h"
 #include "physics/families.h"
 #include "physics/moves.h"
+#include "physics/properties.h"
+#include "physics/pushes.h"
 #include "physics/shells/reshape.h"
 #include "physics/sight.h"
 #include "physics/solver/islands.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 
-static void despawn(tac_physics *physics, uint32_t slot) {
+void tac_apply_despawn(tac_physics *physics, uint32_t slot) {
     tac_body *body = body_at(physics, slot);
-    for (uint32_t child; (child = first_attachment(physics, slot)) != TAC_NONE;) despawn(physics, child);
+    for (uint32_t child; (child = first_attachment(physics, slot)) != TAC_NONE;)
+        tac_apply_despawn(physics, child);
 
     tac_store_remove(physics->store, entity_at(physics, slot));
-    body->present = false;
+    body->present = body->has_force = false;
+    if (body->character) tac_characters_remove(physics, slot);
+    if (body->extras != TAC_NONE) tac_joints_end_all(physics, slot);
     tac_pairs_end_ruled_out(physics, slot, TAC_REASON_DESPAWNED);
     if (awake_index(physics, slot)) tac_awake_remove(physics, slot);
     tac_broadphase_misplace(physics, slot);
     tac_culling_remove(physics, slot);
+    tac_geometry_release(body->geometry);
+    body->geometry = NULL;
     if (body->attached) tac_families_detach(physics, slot);
     if (body->extras != TAC_NONE) {
         tac_extras *extras = extras_at(physics, slot);
@@ -49,6 +56,7 @@ static tac_status teleport(tac_physics *physics, tac_entity *entity, const tac_c
         TAC_TRY(tac_world_apply(physics->world, entity, command));
     }
     cancel_move(body);
+    if (body->character) tac_characters_note_teleport(physics, slot);
     tac_disturb_geometry(physics, slot, TAC_REASON_SEPARATED);
     for (uint32_t child = first_attachment(physics, slot); child != TAC_NONE;
          child = next_attachment(physics, child)) {
@@ -69,11 +77,12 @@ static tac_status set_velocity(tac_physics *physics, tac_entity *entity, const t
     }
     if (command->kind == TAC_COMMAND_SET_ANGULAR_VELOCITY && !body_can_turn(body)) return TAC_OK;
 
+    if (body->character && command->kind == TAC_COMMAND_SET_VELOCITY)
+        tac_characters_note_velocity(physics, entity->slot, *(const tac_vec3 *)command->payload);
     bool stood = vec3_is_zero(entity->velocity) && vec3_is_zero(entity->angular_velocity);
     TAC_TRY(tac_world_apply(physics->world, entity, command));
     cancel_move(body);
-    /* Bounds that reach ahead must not depend on whether a query has already placed the body. */
-    if (body->placed_by_command) tac_broadphase_misplace(physics, entity->slot);
+    tac_broadphase_note_velocity(physics, entity->slot);
     if (!moves) return TAC_OK;
     if (body_is_dynamic(body)) {
         if (!awake_index(physics, entity->slot)) tac_islands_nudge(physics, entity->slot);
@@ -113,7 +122,7 @@ static void set_filter(tac_physics *physics, tac_entity *entity, const tac_filte
 static tac_status apply_to_seen(tac_physics *physics, tac_entity *entity, const tac_command *command) {
     const void *payload = command->payload;
     switch (command->kind) {
-    case TAC_COMMAND_DESPAWN: despawn(physics, entity->slot); return TAC_OK;
+    case TAC_COMMAND_DESPAWN: tac_apply_despawn(physics, entity->slot); return TAC_OK;
     case TAC_COMMAND_TELEPORT: return teleport(physics, entity, command);
     case TAC_COMMAND_SET_VELOCITY:
     case TAC_COMMAND_SET_ANGULAR_VELOCITY: return set_velocity(physics, entity, command);
@@ -129,8 +138,17 @@ static tac_status apply_to_seen(tac_physics *physics, tac_entity *entity, const 
     case TAC_COMMAND_DROP_SHELL:
         tac_reshape_drop_shell(physics, entity->slot, *(const uint32_t *)payload);
         return TAC_OK;
-    default: return tac_world_apply(physics->world, entity, command);
+    case TAC_COMMAND_APPLY_IMPULSE:
+    case TAC_COMMAND_APPLY_FORCE:
+        return tac_push_apply(physics, entity->slot, payload, command->kind == TAC_COMMAND_APPLY_FORCE);
+    default: break;
     }
+    if (command->kind >= TAC_COMMAND_FIRST_OF_CHARACTERS)
+        return tac_characters_apply(physics, entity, command);
+    if (command->kind >= TAC_COMMAND_FIRST_OF_JOINTS) return tac_joints_apply(physics, entity, command);
+    if (command->kind >= TAC_COMMAND_FIRST_OF_SIMULATION)
+        return tac_properties_apply(physics, entity, command);
+    return tac_world_apply(physics->world, entity, command);
 }
 
 tac_status tac_apply(void *self, tac_entity *entity, const tac_command *command) {

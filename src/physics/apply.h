@@ -42,3 +42,6 @@ typedef struct tac_push_order {
 
 /* `self` is the physics. */
 tac_status tac_apply(void *self, tac_entity *entity, const tac_command *command);
+
+/* Despawns a body that has been seen, and its attachments. */
+void tac_apply_despawn(tac_physics *physics, uint32_t slot);

@@ -4,6 +4,7 @@
 #include <tactus/physics.h>
 
 #include "core/store.h"
+#include "physics/geometry/bounds.h"
 #include "physics/shapes/shapes.h"
 
 typedef struct tac_body {
@@ -22,7 +23,7 @@ typedef struct tac_body {
     bool sensor : 1, lock_rotation : 1, events : 1, cullable : 1, focus : 1;
     bool attached : 1, bullet : 1, character : 1;
     bool wall : 1; /* of the world's bounds: no game ever learns of it */
-    bool has_source : 1;
+    bool has_source : 1, has_force : 1, wants_impacts : 1;
     bool has_move : 1; /* a move_to is under way */
 
     /* The three switches, and what they come to. */
@@ -30,7 +31,8 @@ typedef struct tac_body {
     bool present : 1; /* enabled, with its parent, and armed: queries see it */
 
     /* Which lists it is on. */
-    bool disturbed : 1, misplaced : 1, in_tree : 1, under_review : 1;
+    bool disturbed : 1, misplaced : 1, under_review : 1;
+    bool in_tree : 1, in_fixed_tree : 1;
     bool placed_by_command : 1; /* its bounds were made anew since the last tick's commands */
     bool found : 1;             /* only during one search of the broad phase */
 
@@ -38,6 +40,11 @@ typedef struct tac_body {
     uint32_t order;   /* of the latest command that disturbed it, within this tick */
     float density, linear_damping, angular_damping, gravity_scale;
 } tac_body;
+
+/* A force or an impulse, about the centre of mass. */
+typedef struct tac_push {
+    tac_vec3 linear, angular;
+} tac_push;
 
 /* What only some entities have. Ticks here are the ones in which something takes effect; 0 is none. */
 typedef struct tac_extras {
@@ -49,6 +56,9 @@ typedef struct tac_extras {
 
     tac_position target_position; /* of a move_to */
     tac_quat target_rotation;
+
+    tac_push force; /* in this tick */
+    tac_push owed;  /* impulse: what forces have added up to since the last step */
 
     tac_id source;
     tac_shell settling_shell;
@@ -65,11 +75,15 @@ typedef struct tac_bodies {
     TAC_ARRAY(tac_extras) extras;
     uint32_t first_free_extras;
     tac_indices unseen;    /* in order of spawning; some may since have been seen or despawned */
+    tac_indices forced;    /* those that have a force, or had */
     tac_indices disturbed; /* by commands: their pairs must be found and judged anew before the steps */
 } tac_bodies;
 
 bool tac_bodies_reserve(tac_bodies *bodies, const tac_allocator *allocator, size_t slots);
 void tac_bodies_release(tac_bodies *bodies, const tac_allocator *allocator);
+
+/* Gives a body a shape that has been checked, letting go of the geometry that it had. */
+void tac_body_take_shape(tac_body *body, const tac_shape *shape);
 
 /* The body's extras, made if it had none. */
 tac_extras *tac_bodies_need_extras(tac_bodies *bodies, uint32_t slot);
@@ -91,6 +105,10 @@ static inline bool body_can_turn(const tac_body *body) {
     return body_is_dynamic(body) ? !body->lock_rotation : !body_is_static(body);
 }
 
+static inline bool body_is_triangles(const tac_body *body) {
+    return body->geometry && geometry_is_triangles(body->geometry);
+}
+
 static inline bool body_has_shell(const tac_body *body) {
     return body->shell.type != TAC_SHELL_NONE;
 }
@@ -106,11 +124,25 @@ static inline tac_position body_pivot_position(const tac_body *body, const tac_e
                           : entity->position;
 }
 
-/* As if it were dynamic. The inertia is about the principal axes. */
+/* Shifts its pivot, and turns it about that. */
+static inline void body_move(const tac_body *body, tac_entity *entity, tac_vec3 shift, tac_vec3 turn) {
+    tac_vec3 pivot = body_pivot(body), before = quat_rotate(entity->rotation, pivot);
+    entity->rotation = quat_turned(entity->rotation, turn);
+    entity->position = position_add(position_add(entity->position, shift),
+                                    vec3_sub(before, quat_rotate(entity->rotation, pivot)));
+}
+
+/* As if it were dynamic. The inertia is about the principal axes. A solid shell spreads the same mass over
+ * its own size: on arms far longer than its inertia suits, a body would bounce and sink. */
 static inline tac_mass body_mass(const tac_body *body) {
-    if (!body->geometry) return tac_mass_of(&body->shape, body->density);
-    tac_mass unit = body->geometry->unit_mass;
-    return (tac_mass){unit.mass * body->density, vec3_scale(unit.inertia, body->density)};
+    if (body->geometry) {
+        tac_mass unit = body->geometry->unit_mass;
+        return (tac_mass){unit.mass * body->density, vec3_scale(unit.inertia, body->density)};
+    }
+    tac_mass mass = tac_mass_of(&body->shape, body->density);
+    if (body_has_shell(body) && !body->sensor)
+        mass.inertia = vec3_scale(mass.inertia, body->shell.scale * body->shell.scale);
+    return mass;
 }
 
 /* Takes its principal axes to the world's. */
@@ -129,12 +161,20 @@ static inline tac_vec3 body_core_extents(const tac_body *body, float swell) {
     return body_has_shell(body) ? vec3_scale(body->shape.half, body->shell.scale * swell) : body->shape.half;
 }
 
-/* The half extents of those bounds and its radius, along the world's axes. */
-static inline tac_vec3 body_extents(const tac_body *body, tac_quat rotation, float swell) {
-    tac_vec3 radius = vec3_splat(body->shape.radius);
-    if (body->shape.kind == TAC_CONVEX_BALL) return radius;
+/* How far its core, or its shell scaled by `swell`, reaches from its origin. */
+static inline float body_core_reach(const tac_body *body, float swell) {
+    return body->geometry ? body->geometry->reach : vec3_length(body_core_extents(body, swell));
+}
+
+/* Its bounds along the world's axes, relative to its position. */
+static inline tac_box body_bounds(const tac_body *body, tac_quat rotation, float swell) {
+    tac_vec3 half = vec3_splat(body->shape.radius);
+    if (body->shape.kind == TAC_CONVEX_BALL) return box_of_extents(half);
     tac_axes axes = axes_from_quat(rotation);
-    return vec3_add(axes_extents(&axes, body_core_extents(body, swell)), radius);
+    half = vec3_add(axes_extents(&axes, body_core_extents(body, swell)), half);
+    if (!body->geometry) return box_of_extents(half);
+    tac_vec3 centre = axes_to_outer(&axes, body->geometry->centre);
+    return (tac_box){vec3_sub(centre, half), vec3_add(centre, half)};
 }
 
 /* Forgets that commands disturbed it. */

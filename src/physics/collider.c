@@ -2,6 +2,7 @@
 
 #include <tactus/limits.h>
 
+#include "physics/shapes/shapes.h"
 #include "support/error.h"
 #include "support/sized.h"
 
@@ -35,8 +36,21 @@ bool tac_check_shape(const tac_shape *shape) {
         return check_half_size(shape->radius, "shape.radius") &&
                tac_check_range(shape->half_height, 0, TAC_MAX_SIZE / 2 - shape->radius, "shape.half_height");
     case TAC_SHAPE_CUBOID: return tac_check_half_extents(shape->half_extents, "shape.half_extents");
-    default: tac_fail(TAC_ERR_ARGUMENT, "shape.type: must be a ball, a capsule or a cuboid"); return false;
+    default: break;
     }
+    if (shape_geometry(shape) && shape->geometry->type == shape->type) return true;
+    tac_fail(TAC_ERR_ARGUMENT,
+             "shape.type: must be a ball, a capsule or a cuboid, or come from tac_shape_of");
+    return false;
+}
+
+bool tac_check_kind_for_shape(tac_body_kind kind, tac_shape_type type) {
+    const char *fault = NULL;
+    if (kind > TAC_BODY_STATIC) fault = "must be dynamic, kinematic or static";
+    if (type == TAC_SHAPE_MESH && kind == TAC_BODY_DYNAMIC) fault = "must be static or kinematic for a mesh";
+    if (type == TAC_SHAPE_HEIGHTFIELD && kind != TAC_BODY_STATIC) fault = "must be static for a heightfield";
+    if (fault) tac_fail(TAC_ERR_ARGUMENT, "body: %s", fault);
+    return !fault;
 }
 
 bool tac_check_shell(tac_shell shell, tac_vec3 half_extents) {
@@ -66,24 +80,34 @@ static bool check_surface(const tac_collider_def *def) {
     return false;
 }
 
-static bool check_material(const tac_collider_def *def) {
-    return tac_check_range(def->density, TAC_MIN_DENSITY, TAC_MAX_DENSITY, "density") &&
-           tac_check_range(def->friction, 0, TAC_MAX_FRICTION, "friction") &&
-           tac_check_range(def->restitution, 0, 1, "restitution") &&
-           tac_check_range(def->linear_damping, 0, TAC_MAX_DAMPING, "linear_damping") &&
-           tac_check_range(def->angular_damping, 0, TAC_MAX_DAMPING, "angular_damping") &&
-           tac_check_range(def->gravity_scale, -TAC_MAX_GRAVITY_SCALE, TAC_MAX_GRAVITY_SCALE,
-                           "gravity_scale");
+bool tac_check_material(float friction, float restitution) {
+    return tac_check_range(friction, 0, TAC_MAX_FRICTION, "friction") &&
+           tac_check_range(restitution, 0, 1, "restitution");
+}
+
+bool tac_check_damping(float linear_damping, float angular_damping) {
+    return tac_check_range(linear_damping, 0, TAC_MAX_DAMPING, "linear_damping") &&
+           tac_check_range(angular_damping, 0, TAC_MAX_DAMPING, "angular_damping");
+}
+
+bool tac_check_density(float density) {
+    return tac_check_range(density, TAC_MIN_DENSITY, TAC_MAX_DENSITY, "density");
+}
+
+bool tac_check_gravity_scale(float gravity_scale) {
+    return tac_check_range(gravity_scale, -TAC_MAX_GRAVITY_SCALE, TAC_MAX_GRAVITY_SCALE, "gravity_scale");
 }
 
 bool tac_check_collider_def(const tac_collider_def *given, tac_collider_def *def) {
     *def = tac_collider_def_default();
     if (given && !tac_def_take(def, sizeof *def, given, "collider")) return false;
-    if (def->body > TAC_BODY_STATIC) {
-        tac_fail(TAC_ERR_ARGUMENT, "body: must be dynamic, kinematic or static");
-        return false;
-    }
-    return check_surface(def) && check_material(def) &&
+    tac_body_kind kind =
+        tac_id_is_nil(def->parent) || def->body > TAC_BODY_STATIC ? def->body : TAC_BODY_KINEMATIC;
+    return check_surface(def) && tac_check_kind_for_shape(kind, def->shape.type) &&
+           tac_check_density(def->density) && tac_check_material(def->friction, def->restitution) &&
+           tac_check_damping(def->linear_damping, def->angular_damping) &&
+           tac_check_gravity_scale(def->gravity_scale) &&
+           tac_check_range(def->impact_speed, 0, TAC_MAX_SPEED, "impact_speed") &&
            tac_check_range(def->arm_after, 0, TAC_MAX_DELAY, "arm_after") &&
            (def->source_ticks == TAC_FOR_EVER ||
             tac_check_range(def->source_ticks, 0, TAC_MAX_DELAY, "source_ticks"));
@@ -96,6 +120,7 @@ tac_status tac_collider_def_check(const tac_collider_def *def) {
 }
 
 tac_convex tac_convex_of_shape(const tac_shape *shape) {
+    if (shape_geometry(shape)) return (tac_convex){.kind = TAC_CONVEX_CUBOID, .half = shape->geometry->half};
     switch (shape->type) {
     case TAC_SHAPE_CUBOID: return (tac_convex){.kind = TAC_CONVEX_CUBOID, .half = shape->half_extents};
     case TAC_SHAPE_CAPSULE:

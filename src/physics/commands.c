@@ -49,3 +49,69 @@ tac_status tac_physics_drop_shell(tac_physics *physics, tac_id id, uint32_t grac
     if (!tac_check_range(grace, 0, TAC_MAX_DELAY, "grace")) return TAC_ERR_ARGUMENT;
     return submit(physics, id, TAC_COMMAND_DROP_SHELL, &grace, sizeof grace);
 }
+
+static tac_status submit_push(tac_physics *physics, tac_id id, uint32_t kind, tac_push_order order,
+                              const tac_position *point, const char *name) {
+    if (point) order.point = *point;
+    order.at_point = point != NULL;
+    if (!tac_check_vec3(order.linear, TAC_MAX_IMPULSE, name) ||
+        !tac_check_vec3(order.angular, TAC_MAX_IMPULSE, name) ||
+        !tac_check_position(order.point, TAC_MAX_COORDINATE, "point")) {
+        return TAC_ERR_ARGUMENT;
+    }
+    return submit(physics, id, kind, &order, sizeof order);
+}
+
+tac_status tac_physics_apply_impulse(tac_physics *physics, tac_id id, tac_vec3 impulse,
+                                     const tac_position *point) {
+    return submit_push(physics, id, TAC_COMMAND_APPLY_IMPULSE, (tac_push_order){.linear = impulse}, point,
+                       "impulse");
+}
+
+tac_status tac_physics_apply_torque_impulse(tac_physics *physics, tac_id id, tac_vec3 impulse) {
+    return submit_push(physics, id, TAC_COMMAND_APPLY_IMPULSE, (tac_push_order){.angular = impulse}, NULL,
+                       "impulse");
+}
+
+tac_status tac_physics_apply_force(tac_physics *physics, tac_id id, tac_vec3 force,
+                                   const tac_position *point) {
+    return submit_push(physics, id, TAC_COMMAND_APPLY_FORCE, (tac_push_order){.linear = force}, point,
+                       "force");
+}
+
+tac_status tac_physics_apply_torque(tac_physics *physics, tac_id id, tac_vec3 torque) {
+    return submit_push(physics, id, TAC_COMMAND_APPLY_FORCE, (tac_push_order){.angular = torque}, NULL,
+                       "torque");
+}
+
+tac_status tac_physics_set_body_kind(tac_physics *physics, tac_id id, tac_body_kind kind) {
+    if (!tac_check_kind_for_shape(kind, TAC_SHAPE_DEFAULT)) return TAC_ERR_ARGUMENT;
+    return submit(physics, id, TAC_COMMAND_SET_BODY_KIND, &kind, sizeof kind);
+}
+
+tac_status tac_physics_set_material(tac_physics *physics, tac_id id, float friction, float restitution) {
+    if (!tac_check_material(friction, restitution)) return TAC_ERR_ARGUMENT;
+    float values[] = {friction, restitution};
+    return submit(physics, id, TAC_COMMAND_SET_MATERIAL, values, sizeof values);
+}
+
+tac_status tac_physics_set_damping(tac_physics *physics, tac_id id, float linear_damping,
+                                   float angular_damping) {
+    if (!tac_check_damping(linear_damping, angular_damping)) return TAC_ERR_ARGUMENT;
+    float values[] = {linear_damping, angular_damping};
+    return submit(physics, id, TAC_COMMAND_SET_DAMPING, values, sizeof values);
+}
+
+tac_status tac_physics_set_gravity_scale(tac_physics *physics, tac_id id, float gravity_scale) {
+    if (!tac_check_gravity_scale(gravity_scale)) return TAC_ERR_ARGUMENT;
+    return submit(physics, id, TAC_COMMAND_SET_GRAVITY_SCALE, &gravity_scale, sizeof gravity_scale);
+}
+
+tac_status tac_physics_set_density(tac_physics *physics, tac_id id, float density) {
+    if (!tac_check_density(density)) return TAC_ERR_ARGUMENT;
+    return submit(physics, id, TAC_COMMAND_SET_DENSITY, &density, sizeof density);
+}
+
+tac_status tac_physics_set_mass(tac_physics *physics, tac_id id, float mass) {
+    return submit(physics, id, TAC_COMMAND_SET_MASS, &mass, sizeof mass); /* its range depends on the shape */
+}

@@ -38,7 +38,7 @@ void tac_families_carry(tac_physics *physics, uint32_t slot) {
     tac_vec3 arm = quat_rotate(parent->rotation, extras->local_position);
     entity->position = position_add(parent->position, arm);
     entity->rotation = quat_multiply(parent->rotation, extras->local_rotation);
-    entity->velocity = vec3_add(parent->velocity, vec3_cross(parent->angular_velocity, arm));
+    entity->velocity = tac_velocity_at(physics, slot, entity->position);
     entity->angular_velocity = parent->angular_velocity;
     store_mark(physics->store, entity, TAC_CHANGE_MOTION);
 }
@@ -66,9 +66,8 @@ static void follow(tac_physics *physics, uint32_t slot) {
     uint32_t index = awake_index(physics, slot);
     tac_mover *mover = &physics->awake.movers.items[index];
     tac_path path = tac_encounter_path(physics, slot, entity_at(physics, slot)->position);
-    tac_pace pace = tac_path_pace(&path, 0, mover->constants.core_reach);
     mover->arrival = path.arrival;
-    float stray = vec3_length(pace.sway) * path.arrival + pace.wander;
+    float stray = tac_path_stray(&path, mover->constants.core_reach);
     if (path.arrival < 1) stray += vec3_length(path.carrier.shift);
     physics->awake.travels.items[index] = (tac_travel){.shift = path.carrier.shift, .stray = stray};
     tac_broadphase_note_travel(physics, index);

@@ -22,21 +22,34 @@ static uint64_t hash_extras(uint64_t hash, const tac_extras *extras) {
     hash = hash_word(hash_word(hash, extras->parent), extras->next_sibling);
     hash = hash_quat(hash_vec3(hash, extras->local_position), extras->local_rotation);
     hash = hash_quat(hash_position(hash, extras->target_position), extras->target_rotation);
+    hash = hash_vec3(hash_vec3(hash, extras->force.linear), extras->force.angular);
+    hash = hash_vec3(hash_vec3(hash, extras->owed.linear), extras->owed.angular);
+    hash = hash_float(hash, extras->impact_speed);
     hash = hash_shell(hash_id(hash, extras->source), extras->settling_shell);
     return hash_word(hash_word(hash_word(hash, extras->arm_tick), extras->settle_tick),
                      extras->source_end_tick);
 }
 
+/* By what was worked out from it: hashing a whole mesh for each entity that has it would take too long. */
+static uint64_t hash_geometry(uint64_t hash, const tac_geometry *geometry) {
+    hash = hash_word(hash_word(hash_word(hash, geometry->type), geometry->view.triangle_count),
+                     geometry->view.child_count);
+    return hash_float(hash_vec3(hash_vec3(hash, geometry->centre), geometry->centre_of_mass),
+                      geometry->reach);
+}
+
 static uint64_t hash_body(uint64_t hash, const tac_physics *physics, uint32_t slot) {
     const tac_body *body = body_at(physics, slot);
     if (!body->seen || !entity_is_alive(entity_at(physics, slot))) return hash;
-    const bool flags[] = {body->sensor,     body->lock_rotation, body->events,  body->cullable, body->focus,
-                          body->has_source, body->has_move,      body->enabled, body->armed,    body->culled};
+    const bool flags[] = {body->sensor, body->lock_rotation, body->events,   body->cullable,
+                          body->focus,  body->has_source,    body->has_move, body->enabled,
+                          body->armed,  body->culled,        body->bullet};
     const float numbers[] = {body->shape.radius,    body->shell_threshold, body->friction,
                              body->restitution,     body->density,         body->linear_damping,
                              body->angular_damping, body->gravity_scale};
     hash = hash_word(hash_word(hash_word(hash, slot), body->kind), body->shape.kind);
     hash = hash_shell(hash_vec3(hash, body->shape.half), body->shell);
+    if (body->geometry) hash = hash_geometry(hash, body->geometry);
     hash = hash_word(hash_word(hash, body->group), body->mask);
     hash = hash_floats(hash_flags(hash, flags, TAC_COUNT_OF(flags)), numbers, TAC_COUNT_OF(numbers));
     return body->extras == TAC_NONE ? hash : hash_extras(hash, extras_at(physics, slot));
@@ -86,6 +99,7 @@ uint64_t tac_physics_hash(const tac_physics *physics) {
     }
     for (uint32_t i = 0; i < physics->pairs.records.count; i++)
         hash = hash_pair(hash, physics, pair_at(physics, i));
+    hash = tac_characters_hash(physics, tac_joints_hash(physics, hash_vec3(hash, physics->settings.gravity)));
     const tac_event_list *lists[] = {&physics->events.published, &physics->events.making};
     for (size_t list = 0; list < TAC_COUNT_OF(lists); list++) {
         for (uint32_t i = 0; i < lists[list]->records.count; i++)

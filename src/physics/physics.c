@@ -5,6 +5,7 @@
 
 #include "physics/apply.h"
 #include "physics/sight.h"
+#include "physics/world_bounds.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/sized.h"
@@ -26,19 +27,23 @@ static bool check_def(const tac_physics_def *given, tac_physics_def *def) {
     return tac_check_vec3(def->gravity, TAC_MAX_GRAVITY, "gravity") &&
            tac_check_range(def->step_rate, 1, TAC_MAX_RATE, "step_rate") &&
            tac_check_range(def->default_radius, TAC_MIN_SIZE / 2, TAC_MAX_SIZE / 2, "default_radius") &&
-           tac_check_range(def->lod_radius, 0, TAC_MAX_LOD_RADIUS, "lod_radius");
+           tac_check_range(def->lod_radius, 0, TAC_MAX_LOD_RADIUS, "lod_radius") &&
+           tac_check_world_bounds(def);
 }
 
-/* Makes room for one more slot in everything that a command may add to. */
-static bool reserve(void *self) {
-    tac_physics *physics = self;
+/* Makes room for more slots in everything that a command may add to. */
+static bool reserve_slots(tac_physics *physics, size_t more) {
     const tac_allocator *allocator = physics->allocator;
-    size_t slots = (size_t)physics->store->slot_count + 1;
+    size_t slots = (size_t)physics->store->slot_count + more;
     return tac_bodies_reserve(&physics->bodies, allocator, slots) &&
            TAC_RESERVE(allocator, physics->timers, slots) &&
            tac_awake_reserve(&physics->awake, allocator, slots) &&
            TAC_RESERVE(allocator, physics->broadphase.misplaced, slots) &&
            tac_culling_reserve(&physics->culling, allocator, slots);
+}
+
+static bool reserve(void *self) {
+    return reserve_slots(self, 1);
 }
 
 static void destroy(void *self) {
@@ -52,6 +57,8 @@ static void destroy(void *self) {
     tac_culling_release(&physics->culling, allocator);
     tac_pairs_release(&physics->pairs, allocator);
     tac_manifolds_release(&physics->manifolds, allocator);
+    tac_joints_release(&physics->joints, allocator);
+    tac_characters_release(&physics->characters, allocator);
     tac_events_release(&physics->events, allocator);
     tac_release(allocator, physics, sizeof *physics);
 }
@@ -70,14 +77,17 @@ static tac_status set_up(tac_physics *physics, const tac_physics_def *def) {
     physics->broadphase.swell = 1;
     physics->culling.radius = def->lod_radius;
     physics->gate.margin_decides = def->shell_gate == TAC_GATE_MARGIN;
-    if (!reserve(physics) || !tac_manifolds_init(&physics->manifolds, physics->allocator))
+    if (!reserve_slots(physics, TAC_WALL_COUNT) || !tac_store_reserve(physics->store, TAC_WALL_COUNT) ||
+        !tac_manifolds_init(&physics->manifolds, physics->allocator))
         return TAC_ERR_MEMORY;
     tac_awake_init(&physics->awake);
 
     for (uint32_t slot = 0; slot < physics->store->slot_count; slot++)
         tac_sight_expect(physics, entity_at(physics, slot));
-    return tac_world_attach(physics->world,
-                            &(tac_simulation){physics, reserve, tac_sight_expect, tac_apply, destroy});
+    TAC_TRY(tac_world_attach(physics->world,
+                             &(tac_simulation){physics, reserve, tac_sight_expect, tac_apply, destroy}));
+    tac_world_bounds_build_walls(physics);
+    return TAC_OK;
 }
 
 tac_status tac_physics_create(tac_world *world, const tac_physics_def *def, tac_physics **physics) {

@@ -64,8 +64,16 @@ static inline tac_pair *pair_at(const tac_physics *physics, uint32_t index) {
     return &physics->pairs.records.items[index];
 }
 
+static inline bool pair_has_character(const tac_physics *physics, const tac_pair *pair) {
+    return body_at(physics, pair->slots[0])->character || body_at(physics, pair->slots[1])->character;
+}
+
 static inline tac_manifold *manifold_at(const tac_physics *physics, uint32_t index) {
     return &physics->manifolds.records.items[index];
+}
+
+static inline void refresh_joints(tac_physics *physics, uint32_t slot) {
+    if (body_at(physics, slot)->extras != TAC_NONE) tac_joints_refresh(physics, slot);
 }
 
 /* Whether physics takes calls now. */

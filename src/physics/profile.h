@@ -7,6 +7,7 @@
     X(TAC_STAGE_GAME, "game")                 \
     X(TAC_STAGE_COMMANDS, "commands")         \
     X(TAC_STAGE_CULLING, "culling")           \
+    X(TAC_STAGE_CHARACTERS, "characters")     \
     X(TAC_STAGE_SOLVER, "solver")             \
     X(TAC_STAGE_WRITE_BACK, "write_back")     \
     X(TAC_STAGE_BROAD_PHASE, "broad_phase")   \

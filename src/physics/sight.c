@@ -27,7 +27,7 @@ void tac_sight_expect(void *self, tac_entity *entity) {
 static void copy_collider(tac_body *body, const tac_collider_def *def, float default_radius) {
     bool attached = !tac_id_is_nil(def->parent);
     tac_shape shape = def->shape.type == TAC_SHAPE_DEFAULT ? tac_shape_ball(default_radius) : def->shape;
-    body->shape = tac_convex_of_shape(&shape);
+    tac_body_take_shape(body, &shape);
     body->shell =
         def->shell.type == TAC_SHELL_NONE ? (tac_shell){TAC_SHELL_NONE, TAC_DEFAULT_SHELL_SCALE} : def->shell;
     body->shell_threshold = def->shell_threshold;
@@ -43,6 +43,8 @@ static void copy_collider(tac_body *body, const tac_collider_def *def, float def
     body->sensor = def->sensor || attached;
     body->lock_rotation = def->lock_rotation;
     body->events = def->events;
+    body->bullet = def->bullet;
+    body->wants_impacts = def->impact_speed > 0;
     body->cullable = def->cullable;
     body->focus = def->focus;
     body->enabled = def->enabled;
@@ -62,8 +64,7 @@ static void start_timers(tac_physics *physics, uint32_t slot, const tac_collider
     tac_timers_update(physics, slot);
 }
 
-/* Gives an entity a collider that has passed every check. */
-static void adopt(tac_physics *physics, uint32_t slot, const tac_collider_def *def, uint32_t parent) {
+void tac_sight_adopt(tac_physics *physics, uint32_t slot, const tac_collider_def *def, uint32_t parent) {
     tac_body *body = body_at(physics, slot);
     tac_entity *entity = entity_at(physics, slot);
     copy_collider(body, def, physics->settings.default_radius);
@@ -73,6 +74,7 @@ static void adopt(tac_physics *physics, uint32_t slot, const tac_collider_def *d
     if (parent != TAC_NONE) tac_families_attach(physics, slot, parent);
     body->present = tac_families_allow_presence(physics, slot);
     start_timers(physics, slot, def);
+    if (body->wants_impacts) tac_bodies_need_extras(&physics->bodies, slot)->impact_speed = def->impact_speed;
 
     uint32_t spawn_order = body->order;
     tac_disturb(physics, slot);
@@ -142,7 +144,7 @@ static void see(tac_physics *physics, uint32_t slot, int depth) {
         def.enabled = false;
     }
     body_at(physics, slot)->being_seen = false;
-    adopt(physics, slot, &def, parent);
+    tac_sight_adopt(physics, slot, &def, parent);
 }
 
 void tac_sight_ensure(tac_physics *physics, uint32_t slot) {
@@ -182,7 +184,7 @@ static tac_status spawn(tac_physics *physics, const tac_entity_def *entity, cons
     tac_entity *spawned = NULL;
     TAC_TRY(tac_world_spawn(physics->world, &entity_def, &spawned));
     physics->bodies.unseen.count--;
-    adopt(physics, spawned->slot, &def, parent);
+    tac_sight_adopt(physics, spawned->slot, &def, parent);
     if (id) *id = spawned->id;
     return TAC_OK;
 }

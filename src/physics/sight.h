@@ -14,3 +14,6 @@ void tac_sight_all(tac_physics *physics);
 
 /* The living entity with this id, seen. */
 tac_status tac_sight_resolve(tac_physics *physics, tac_id id, uint32_t *slot);
+
+/* Gives an unseen entity a collider that has passed every check. `parent` is a slot, or TAC_NONE. */
+void tac_sight_adopt(tac_physics *physics, uint32_t slot, const tac_collider_def *def, uint32_t parent);

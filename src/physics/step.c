@@ -30,13 +30,22 @@ bool tac_step_after_commands(tac_physics *physics) {
     if (!tac_culling_update(physics)) return false;
     tac_profile_lap(profile, TAC_STAGE_CULLING);
 
-    if (!tac_broadphase_pair_disturbed(physics) || !tac_narrow_judge_disturbed(physics)) return false;
+    if (!tac_step_after_own_commands(physics)) return false;
     tac_profile_lap(profile, TAC_STAGE_COMMANDS);
     return true;
 }
 
+bool tac_step_after_own_commands(tac_physics *physics) {
+    return tac_broadphase_place(physics) && tac_broadphase_pair_disturbed(physics) &&
+           tac_narrow_judge_disturbed(physics);
+}
+
 bool tac_step(tac_physics *physics) {
     tac_profile *profile = &physics->profile;
+    physics->schedule.own_time = schedule_time(&physics->schedule, 1);
+    if (!tac_characters_steer(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_CHARACTERS);
+
     if (!tac_solver_step(physics)) return false;
     tac_profile_lap(profile, TAC_STAGE_SOLVER);
 
@@ -46,8 +55,11 @@ bool tac_step(tac_physics *physics) {
     if (!tac_broadphase_pair_escaped(physics)) return false;
     tac_profile_lap(profile, TAC_STAGE_BROAD_PHASE);
 
-    tac_continuous_stop_fast_bodies(physics);
+    if (!tac_continuous_stop_fast_bodies(physics)) return false;
     tac_profile_lap(profile, TAC_STAGE_CONTINUOUS);
+
+    if (!tac_characters_move(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_CHARACTERS);
 
     /* Attachments can follow only now that their parents' paths are final. */
     tac_families_follow(physics);
@@ -56,6 +68,13 @@ bool tac_step(tac_physics *physics) {
 
     if (!tac_narrow_judge_active(physics)) return false;
     tac_profile_lap(profile, TAC_STAGE_NARROW_PHASE);
+
+    if (!tac_characters_finish(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_CHARACTERS);
+
+    /* What a broken joint has set free may touch at once, which the next step must know. */
+    if (!tac_joints_break(physics) || !tac_step_after_own_commands(physics)) return false;
+    tac_profile_lap(profile, TAC_STAGE_SOLVER);
 
     tac_moves_finish(physics);
     tac_islands_sleep(physics);

@@ -1,7 +1,9 @@
 #include <tactus/events.h>
 
 #include "physics/physics.h"
+#include "physics/pushes.h"
 #include "physics/step.h"
+#include "physics/world_bounds.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/sized.h"
@@ -44,12 +46,18 @@ static bool simulate(tac_physics *physics, tac_duration elapsed) {
     if (!tac_step_after_commands(physics)) return false;
 
     uint32_t steps = steps_due(physics, elapsed);
+    tac_forces_gather(physics, elapsed);
     if (steps > 0) {
         schedule->step_count = steps;
         for (schedule->steps_done = 0; schedule->steps_done < steps; schedule->steps_done++) {
             if (!tac_step(physics)) return false;
         }
+        tac_forces_clear(physics);
     }
+    schedule->own_time = 1;
+    if (!tac_world_bounds_enforce(physics)) return false;
+    schedule->own_time = 0;
+    tac_profile_lap(&physics->profile, TAC_STAGE_COMMANDS);
 
     if (!tac_events_publish(&physics->events, physics->allocator)) return false;
     tac_profile_lap(&physics->profile, TAC_STAGE_EVENTS);

@@ -3,6 +3,8 @@
 
 #include <tactus/physics.h>
 
+#include "physics/contacts/events.h"
+
 typedef struct tac_games {
     tac_game outer; /* what the loop drives */
     tac_game plain; /* of these two, at most one has hooks */
@@ -12,6 +14,7 @@ typedef struct tac_games {
 typedef struct tac_schedule {
     uint64_t tick;  /* the one that commands now belong to: it moves on before `post_physics` */
     uint32_t order; /* counts that tick's commands */
+    float own_time; /* of the changes that physics makes by itself; 0 while it is the game's turn */
     float step_seconds;
     tac_duration leftover; /* the part of a step that is not yet spent, as a fraction of one */
     uint32_t step_count;   /* of the last tick that took any */
@@ -30,4 +33,9 @@ static inline float schedule_time(const tac_schedule *schedule, float time_in_st
 /* Of the tick, counting the present step. */
 static inline uint32_t schedule_steps_left(const tac_schedule *schedule) {
     return schedule->step_count - schedule->steps_done;
+}
+
+/* When the events of the command with this order happen. */
+static inline tac_moment schedule_moment(const tac_schedule *schedule, uint32_t order) {
+    return (tac_moment){schedule->own_time, schedule->own_time > 0 ? TAC_IN_A_STEP : order};
 }

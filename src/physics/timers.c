@@ -58,8 +58,7 @@ static void fire(tac_physics *physics, uint32_t slot) {
         body->armed = true;
         tac_disturb_switches(physics, slot);
     }
-    if (take_if_due(physics, &extras->settle_tick))
-        tac_reshape(physics, slot, body->shape, extras->settling_shell);
+    if (take_if_due(physics, &extras->settle_tick)) tac_reshape_shell(physics, slot, extras->settling_shell);
     if (take_if_due(physics, &extras->source_end_tick)) {
         body->has_source = false;
         tac_disturb(physics, slot);

@@ -11,7 +11,7 @@ typedef TAC_ARRAY(unsigned char) any_array;
 
 static void *resize(const tac_allocator *allocator, void *block, size_t old_size, size_t new_size) {
     void *resized = allocator->resize ? allocator->resize(allocator->user, block, old_size, new_size)
-                                      : realloc(block, new_size);
+                                      : realloc(block, new_size ? new_size : 1);
     if (!resized) tac_fail(TAC_ERR_MEMORY, "out of memory: could not get %zu bytes", new_size);
     return resized;
 }

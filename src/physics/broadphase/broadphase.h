@@ -25,6 +25,9 @@ void tac_broadphase_add(tac_physics *physics, uint32_t slot);
 /* For one whose box or group is out of date, or that is gone. Unless it is gone, it must be disturbed too. */
 void tac_broadphase_misplace(tac_physics *physics, uint32_t slot);
 
+/* For one whose velocity a command has changed. */
+void tac_broadphase_note_velocity(tac_physics *physics, uint32_t slot);
+
 /* Brings the trees up to date with those. After a failure it can be tried again. */
 bool tac_broadphase_place(tac_physics *physics);
 

@@ -154,7 +154,7 @@ static bool rebuild_focus_tree(tac_physics *physics) {
 
 static bool has_focus_within(const tac_physics *physics, uint32_t slot, float radius) {
     const tac_entity *entity = entity_at(physics, slot);
-    tac_box bounds = box_of_extents(body_extents(body_at(physics, slot), entity->rotation, 1));
+    tac_box bounds = body_bounds(body_at(physics, slot), entity->rotation, 1);
     tac_box_search search = {box_at(entity->position, box_grown(bounds, radius)), 1};
     tac_tree_walk walk;
     walk_begin(&walk, &physics->culling.focus_tree);
@@ -207,6 +207,7 @@ bool tac_culling_update(tac_physics *physics) {
     sort_indices(review->items, switching);
     for (uint32_t i = 0; i < switching; i++) {
         (body_at(physics, review->items[i])->culled ? cull : restore)(physics, review->items[i]);
+        refresh_joints(physics, review->items[i]);
     }
     return true;
 }

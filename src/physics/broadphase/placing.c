@@ -33,6 +33,11 @@ void tac_broadphase_misplace(tac_physics *physics, uint32_t slot) {
     body->misplaced = true;
 }
 
+/* A box reaches ahead, and must not depend on whether a query has made it already. */
+void tac_broadphase_note_velocity(tac_physics *physics, uint32_t slot) {
+    if (body_at(physics, slot)->placed_by_command) tac_broadphase_misplace(physics, slot);
+}
+
 void tac_broadphase_add(tac_physics *physics, uint32_t slot) {
     tac_broadphase *broadphase = &physics->broadphase;
     tac_broadphase_misplace(physics, slot);
@@ -46,23 +51,23 @@ void tac_broadphase_add(tac_physics *physics, uint32_t slot) {
     }
 }
 
-/* How a body fills space, about its centre. */
+/* How a body fills space, about its position. */
 typedef struct spread {
-    tac_vec3 extents;
+    tac_box bounds;
     float reach; /* which no turning takes it beyond */
 } spread;
 
 static spread spread_of(const tac_physics *physics, const tac_body *body, tac_quat rotation) {
     float swell = physics->broadphase.swell;
-    return (spread){body_extents(body, rotation, swell),
-                    vec3_length(body_core_extents(body, swell)) + body->shape.radius};
+    return (spread){body_bounds(body, rotation, swell), body_core_reach(body, swell) + body->shape.radius};
 }
 
 /* Covers the body while its surface strays by this much, and what is near enough to get contact points. */
 static tac_box straying_box(const tac_body *body, spread spread_now, float stray) {
-    tac_vec3 extents = vec3_add(spread_now.extents, vec3_splat(stray));
-    if (!body->attached) extents = vec3_min(extents, vec3_splat(spread_now.reach));
-    return box_grown(box_of_extents(extents), TAC_CONTACT_REACH);
+    tac_box box = box_grown(spread_now.bounds, stray);
+    bool turns_in_place = !body->attached && !(body->geometry && body_is_dynamic(body));
+    if (turns_in_place) box = box_intersection(box, box_of_extents(vec3_splat(spread_now.reach)));
+    return box_grown(box, TAC_CONTACT_REACH);
 }
 
 /* Covers the next few steps, if they are like this one. */
@@ -92,7 +97,7 @@ static tac_tree_entry placed_entry(const tac_physics *physics, uint32_t slot) {
     const tac_body *body = body_at(physics, slot);
     const tac_entity *entity = entity_at(physics, slot);
     spread spread_now = spread_of(physics, body, entity->rotation);
-    tac_box box = box_of_extents(spread_now.extents);
+    tac_box box = spread_now.bounds;
     if (!body_is_static(body)) {
         float step = physics->schedule.step_seconds;
         float stray = vec3_length(entity->angular_velocity) * step * (spread_now.reach - body->shape.radius);
@@ -106,6 +111,7 @@ static void note_placed(tac_physics *physics, tac_tree_entry entry) {
     uint32_t slot = entry.child & ~TAC_TREE_ITEM;
     tac_body *body = body_at(physics, slot);
     body->in_tree = body->placed_by_command = true;
+    body->in_fixed_tree = body_is_static(body);
     if (awake_index(physics, slot)) physics->awake.movers.items[awake_index(physics, slot)].fat = entry.box;
 }
 
@@ -155,11 +161,15 @@ static bool place_in_bulk(tac_physics *physics, tac_tree *tree) {
 static bool place_one(tac_physics *physics, uint32_t slot) {
     tac_body *body = body_at(physics, slot);
     tac_tree *tree = tree_of(physics, body);
-    if (!entity_is_alive(entity_at(physics, slot))) {
-        if (body->in_tree && !tac_tree_remove(tree, physics->allocator, slot)) return false;
+    bool alive = entity_is_alive(entity_at(physics, slot));
+    if (body->in_tree && (!alive || body->in_fixed_tree != body_is_static(body))) {
+        tac_broadphase *broadphase = &physics->broadphase;
+        if (!tac_tree_remove(body->in_fixed_tree ? &broadphase->fixed : &broadphase->moving,
+                             physics->allocator, slot))
+            return false;
         body->in_tree = false;
-        return true;
     }
+    if (!alive) return true;
     tac_tree_entry entry = placed_entry(physics, slot);
     if (!(body->in_tree ? tac_tree_update : tac_tree_insert)(tree, physics->allocator, entry)) return false;
     note_placed(physics, entry);

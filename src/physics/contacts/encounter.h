@@ -7,13 +7,13 @@
 typedef struct tac_encounter {
     uint32_t slots[2];
     int smaller;         /* which side */
-    tac_position origin; /* its centre */
+    tac_position origin; /* its position */
     tac_meeting meeting; /* as they stand now */
     tac_path paths[2];   /* through the last step, once traced */
 } tac_encounter;
 
 /* For telling which of two shapes is the smaller. */
-static inline float convex_size(const tac_convex *shape) {
+static inline float shape_size(const tac_convex *shape) {
     return shape->half.x + shape->half.y + shape->half.z + shape->radius;
 }
 
@@ -21,6 +21,16 @@ static inline float convex_size(const tac_convex *shape) {
 static inline tac_frame frame_of(const tac_entity *entity, const tac_body *body, tac_position origin) {
     tac_quat rotation = body->shape.kind == TAC_CONVEX_BALL ? (tac_quat){0, 0, 0, 1} : entity->rotation;
     return (tac_frame){position_offset(entity->position, origin), axes_from_quat(rotation)};
+}
+
+/* As a toucher with that threshold meets it. */
+static inline void body_surface(const tac_body *body, float threshold, tac_surface *surface) {
+    if (body->geometry) {
+        surface->geometry = body->geometry;
+        surface->count = surface->shell_count = 0;
+    } else {
+        tac_surface_make(surface, &body->shape, body->shell, threshold);
+    }
 }
 
 /* Each meets the other's shell as its threshold says. */
@@ -31,6 +41,5 @@ void tac_encounter_trace(tac_encounter *encounter, const tac_physics *physics);
 /* A body's path through the step that is under way. */
 tac_path tac_encounter_path(const tac_physics *physics, uint32_t slot, tac_position origin);
 
-/* How fast the two are closing along the normal at a point, by their velocities now. */
-float tac_encounter_closing_speed(const tac_encounter *encounter, const tac_physics *physics, tac_vec3 point,
-                                  tac_vec3 normal);
+/* The velocity of the body's point that is at this place in the world. */
+tac_vec3 tac_velocity_at(const tac_physics *physics, uint32_t slot, tac_position point);

@@ -3,10 +3,14 @@
 #include <float.h>
 
 #include "physics/contacts/starts.h"
+#include "physics/shells/pressing.h"
 
 /* A manifold is reused until its bodies have drifted by this part of the thinner one's least half extent, or
  * by the reach of its points. Between two balls, that turns the true normal by about a degree. */
 static const float REUSE_PART = 0.04F;
+
+/* How much travel, in metres, a swept touch may be late by. The contract allows 1 cm. */
+static const float SWEEP_TOLERANCE = 0.004F;
 
 /* What is known of the gap between two surfaces. */
 typedef struct gap_bounds {
@@ -16,32 +20,32 @@ typedef struct gap_bounds {
 
 static const gap_bounds NOTHING_KNOWN = {-FLT_MAX, FLT_MAX, {0, 0, 0}};
 
-static tac_vec3 last_normal(const tac_pair *pair) {
-    return pair->manifold == TAC_NONE ? pair->axis : vec3_splat(0);
+/* `may_start` says that what is found may have to be described. */
+static tac_inquiry inquiry_about(const tac_hearing *hearing, const tac_pair *pair, bool may_start) {
+    return (tac_inquiry){.gate = &hearing->physics->gate,
+                         .hint = pair->manifold == TAC_NONE ? pair->axis : vec3_splat(0),
+                         .describes = may_start,
+                         .tolerance = SWEEP_TOLERANCE,
+                         .until = 1};
 }
 
 static bool refresh_manifolds(tac_physics *physics, tac_pair *pair, const tac_meeting *meeting,
                               gap_bounds *bounds) {
-    const tac_surface *surfaces = meeting->surfaces;
-    tac_vec3 centres[2] = {meeting->frames[0].origin, meeting->frames[1].origin};
-    tac_manifolds_trim(physics, pair, surfaces[0].count, surfaces[1].count);
-    bounds->lower = FLT_MAX;
-    for (int a = 0; a < surfaces[0].count; a++) {
-        for (int b = 0; b < surfaces[1].count; b++) {
-            tac_patch patch;
-            physics->gate.exact_tests++;
-            tac_patch_between(meeting_piece(meeting, 0, a), meeting_piece(meeting, 1, b), TAC_CONTACT_REACH,
-                              &patch);
-            if (!tac_manifolds_set(physics, pair, (int[]){a, b}, &patch, centres)) return false;
-            bounds->lower = float_min(bounds->lower, patch.separation);
-            bounds->normal = patch.normal;
-            for (int i = 0; i < patch.count; i++)
-                bounds->upper = float_min(bounds->upper, patch.points[i].separation);
-        }
+    tac_renewal renewal;
+    tac_renewal_begin(&renewal, physics, pair);
+    for (int side = 0; side < 2; side++) {
+        const tac_body *body = body_at(physics, pair->slots[side]);
+        const tac_frame *frame = &meeting->frames[side];
+        renewal.pivots[side] = body->geometry ? frame_to_outer(frame, body_pivot(body)) : frame->origin;
     }
-    /* Patches are exact, and that gate has its own idea of a touch. */
-    if (pair->shelled && physics->gate.margin_decides) *bounds = NOTHING_KNOWN;
-    return true;
+    tac_gap apart;
+    bool renewed =
+        tac_meeting_press(meeting, &physics->gate, TAC_CONTACT_REACH, tac_renewal_add, &renewal, &apart);
+    tac_renewal_end(&renewal);
+    /* Patches are exact, and the margin gate has its own idea of a touch. */
+    if (!pair->shelled || !physics->gate.margin_decides)
+        *bounds = (gap_bounds){apart.distance, renewal.least_separation, apart.normal};
+    return renewed;
 }
 
 /* Narrows the bounds until they say whether the gap is within the pair's threshold, and starts a touch if so.
@@ -50,36 +54,35 @@ static bool decide(const tac_hearing *hearing, tac_pair *pair, const tac_encount
                    gap_bounds *bounds) {
     float threshold = pair->touching ? pair_release_gap(pair) : pair_touch_gap(pair);
     if (hearing->pushed || bounds->lower > threshold) return true;
-    if (bounds->upper <= threshold) return pair->touching || tac_start_at_manifold(hearing, pair, encounter);
+    if (bounds->upper <= threshold) return pair->touching || tac_start_at_manifold(hearing, pair);
 
-    tac_touch touch =
-        tac_meeting_probe(&encounter->meeting, &hearing->physics->gate, threshold, last_normal(pair));
+    tac_inquiry inquiry = inquiry_about(hearing, pair, !pair->touching);
+    tac_touch touch = tac_meeting_probe(&encounter->meeting, &inquiry, threshold);
     if (!touch.gap.buried) bounds->normal = touch.gap.normal;
     if (touch.gap.distance > threshold) {
         bounds->lower = touch.gap.distance;
         return true;
     }
     bounds->upper = touch.gap.distance;
-    return pair->touching || tac_start_at_gap(hearing, pair, encounter, touch);
+    return pair->touching || tac_start_at_gap(hearing, pair, encounter, &touch);
 }
 
 /* Looks for the cuboid inside each shell that the contact started on. Returns how far off it at least is. */
 static float watch_bodies(const tac_hearing *hearing, tac_pair *pair, const tac_encounter *encounter) {
-    tac_gate *gate = &hearing->physics->gate;
+    tac_inquiry inquiry = inquiry_about(hearing, pair, false);
     float room = FLT_MAX;
     for (uint32_t side = 0; side < 2 && !pair->reached_body; side++) {
         if (pair_part(pair, side) != TAC_PART_SHELL) continue;
         tac_meeting bare = encounter->meeting;
-        bare.surfaces[side] =
-            (tac_surface){.count = 1, .pieces = {body_at(hearing->physics, pair->slots[side])->shape}};
+        const tac_body *body = body_at(hearing->physics, pair->slots[side]);
+        if (!body->geometry) bare.surfaces[side] = surface_of_piece(body->shape);
         float distance = 0;
         if (hearing->in_step) {
-            tac_swept_touch swept =
-                tac_surfaces_sweep(bare.surfaces, encounter->paths, gate, last_normal(pair));
+            tac_swept_touch swept = tac_surfaces_sweep(bare.surfaces, encounter->paths, &inquiry);
             if (!swept.touched) distance = swept.touch.gap.distance;
         }
         if (!hearing->in_step || (distance > 0 && distance <= pair_touch_gap(pair))) {
-            distance = tac_meeting_probe(&bare, gate, pair_touch_gap(pair), last_normal(pair)).gap.distance;
+            distance = tac_meeting_probe(&bare, &inquiry, pair_touch_gap(pair)).gap.distance;
         }
         pair->reached_body = distance <= pair_touch_gap(pair);
         room = float_min(room, distance - pair_touch_gap(pair));
@@ -113,8 +116,8 @@ static void set_clearance(const tac_physics *physics, tac_pair *pair, const tac_
 /* Starts a touch if the paths overlapped. If they did not, that is all there is to know about a sensor. */
 static bool sweep(const tac_hearing *hearing, tac_pair *pair, const tac_encounter *encounter,
                   gap_bounds *bounds) {
-    tac_swept_touch swept = tac_surfaces_sweep(encounter->meeting.surfaces, encounter->paths,
-                                               &hearing->physics->gate, last_normal(pair));
+    tac_inquiry inquiry = inquiry_about(hearing, pair, true);
+    tac_swept_touch swept = tac_surfaces_sweep(encounter->meeting.surfaces, encounter->paths, &inquiry);
     if (swept.touched) return tac_start_on_path(hearing, pair, encounter, &swept);
     if (pair->sensor) *bounds = (gap_bounds){swept.touch.gap.distance, FLT_MAX, swept.touch.gap.normal};
     return true;
@@ -124,7 +127,6 @@ bool tac_judge(const tac_hearing *hearing, tac_pair *pair) {
     tac_physics *physics = hearing->physics;
     tac_encounter encounter;
     tac_encounter_begin(&encounter, physics, pair->slots);
-    if (hearing->pushed && !pair->touching && !tac_start_at_manifold(hearing, pair, &encounter)) return false;
 
     gap_bounds bounds = NOTHING_KNOWN;
     bool may_pass_through = !pair->touching && (pair->sensor || pair->shelled);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "physics/geometry/patch.h"
+#include "physics/shells/surface.h"
 
 /* What selects a contact's kernel. It depends on that contact alone. */
 typedef struct tac_contact_kind {
@@ -33,7 +34,7 @@ typedef struct tac_manifold {
     uint32_t listed; /* its place among those being solved, or TAC_NONE */
     tac_contact_kind kind;
     uint8_t colour;
-    uint8_t pieces[2];
+    tac_piece_label labels[2];
 
     tac_manifold_point points[TAC_PATCH_POINTS];
     uint32_t names[TAC_PATCH_POINTS];

@@ -1,5 +1,11 @@
+#include <float.h>
+
 #include "physics/physics.h"
 #include "physics/solver/islands.h"
+
+/* The cosine of 10°. A patch on a mesh or a compound continues a manifold whose normal is this near its own.
+ */
+static const float SAME_NORMAL = 0.985F;
 
 bool tac_manifolds_init(tac_manifolds *manifolds, const tac_allocator *allocator) {
     if (!TAC_RESERVE_ONE(allocator, manifolds->records)) return false;
@@ -66,52 +72,59 @@ static uint32_t take_record(tac_manifolds *manifolds, const tac_allocator *alloc
     return manifolds->records.count++;
 }
 
-static uint32_t add_manifold(tac_physics *physics, tac_pair *pair, const int pieces[2]) {
+static void take_material(tac_manifold *manifold, const tac_body *a, const tac_body *b) {
+    manifold->friction = sqrtf(a->friction * b->friction);
+    manifold->restitution = float_max(a->restitution, b->restitution);
+    manifold->kind.bounces = manifold->restitution > 0;
+}
+
+void tac_manifolds_refresh_material(tac_physics *physics, const tac_pair *pair) {
+    for (uint32_t index = pair->manifold; index != TAC_NONE; index = manifold_at(physics, index)->next) {
+        take_material(manifold_at(physics, index), body_at(physics, pair->slots[0]),
+                      body_at(physics, pair->slots[1]));
+    }
+    tac_manifolds_refresh_listing(physics, pair);
+}
+
+void tac_manifolds_cool(tac_physics *physics, const tac_pair *pair) {
+    for (uint32_t index = pair->manifold; index != TAC_NONE; index = manifold_at(physics, index)->next) {
+        tac_manifold *manifold = manifold_at(physics, index);
+        manifold->friction_impulse = vec3_splat(0);
+        manifold->twist_impulse = 0;
+        for (int i = 0; i < manifold->kind.points; i++) manifold->points[i].impulse = 0;
+    }
+}
+
+static uint32_t add_manifold(tac_physics *physics, const tac_pair *pair) {
     uint32_t index = take_record(&physics->manifolds, physics->allocator);
     if (index == TAC_NONE) return TAC_NONE;
     tac_body *a = body_at(physics, pair->slots[0]), *b = body_at(physics, pair->slots[1]);
-    for (int side = 0; side < 2; side++) {
-        bool sleeps = body_is_dynamic(side ? b : a) && !awake_index(physics, pair->slots[side]);
-        if (sleeps) tac_islands_wake(physics, pair->slots[side]);
-    }
-
-    float restitution = float_max(a->restitution, b->restitution);
-    *manifold_at(physics, index) = (tac_manifold){.friction = sqrtf(a->friction * b->friction),
-                                                  .restitution = restitution,
-                                                  .next = pair->manifold,
-                                                  .listed = TAC_NONE,
-                                                  .kind = {.turns = body_can_turn(a) || body_can_turn(b),
-                                                           .two_bodies = body_is_dynamic(b),
-                                                           .bounces = restitution > 0},
-                                                  .colour = take_colour(a, b),
-                                                  .pieces = {(uint8_t)pieces[0], (uint8_t)pieces[1]}};
-    pair->manifold = index;
+    tac_manifold *manifold = manifold_at(physics, index);
+    *manifold = (tac_manifold){
+        .listed = TAC_NONE,
+        .kind = {.turns = body_can_turn(a) || body_can_turn(b), .two_bodies = body_is_dynamic(b)},
+        .colour = take_colour(a, b)};
+    take_material(manifold, a, b);
     return index;
 }
 
-/* `link` is what points at the manifold. */
-static void remove_manifold(tac_physics *physics, const tac_pair *pair, uint32_t *link) {
-    uint32_t index = *link;
-    tac_manifold *manifold = manifold_at(physics, index);
-    set_listed(physics, pair, index, false);
-    if (manifold->colour != TAC_NO_COLOUR) {
-        body_at(physics, pair->slots[0])->colours &= ~(1U << manifold->colour);
-        body_at(physics, pair->slots[1])->colours &= ~(1U << manifold->colour);
+static void remove_all(tac_physics *physics, const tac_pair *pair, uint32_t first) {
+    for (uint32_t index = first, next; index != TAC_NONE; index = next) {
+        tac_manifold *manifold = manifold_at(physics, index);
+        set_listed(physics, pair, index, false);
+        if (manifold->colour != TAC_NO_COLOUR) {
+            body_at(physics, pair->slots[0])->colours &= ~(1U << manifold->colour);
+            body_at(physics, pair->slots[1])->colours &= ~(1U << manifold->colour);
+        }
+        next = manifold->next;
+        manifold->next = physics->manifolds.first_free;
+        physics->manifolds.first_free = index;
     }
-    *link = manifold->next;
-    manifold->next = physics->manifolds.first_free;
-    physics->manifolds.first_free = index;
 }
 
-void tac_manifolds_trim(tac_physics *physics, tac_pair *pair, int pieces_a, int pieces_b) {
-    for (uint32_t *link = &pair->manifold; *link != TAC_NONE;) {
-        tac_manifold *manifold = manifold_at(physics, *link);
-        if (manifold->pieces[0] < pieces_a && manifold->pieces[1] < pieces_b) {
-            link = &manifold->next;
-        } else {
-            remove_manifold(physics, pair, link);
-        }
-    }
+void tac_manifolds_clear(tac_physics *physics, tac_pair *pair) {
+    remove_all(physics, pair, pair->manifold);
+    pair->manifold = TAC_NONE;
 }
 
 /* Where neither body turns, the deepest point does the work of all. It is put at their centre, for events. */
@@ -135,42 +148,80 @@ static float carried_impulse(const tac_manifold *old, uint32_t name, int new_cou
 }
 
 static void take_points(tac_manifold *manifold, const tac_patch_point *points, int count,
-                        const tac_vec3 centres[2]) {
+                        const tac_vec3 pivots[2]) {
     float impulses[TAC_PATCH_POINTS];
     for (int i = 0; i < count; i++) impulses[i] = carried_impulse(manifold, points[i].name, count);
     for (int i = 0; i < count; i++) {
         manifold->points[i] =
-            (tac_manifold_point){vec3_sub(points[i].position, centres[0]), points[i].separation,
-                                 vec3_sub(points[i].position, centres[1]), impulses[i]};
+            (tac_manifold_point){vec3_sub(points[i].position, pivots[0]), points[i].separation,
+                                 vec3_sub(points[i].position, pivots[1]), impulses[i]};
         manifold->names[i] = points[i].name;
     }
     manifold->kind.points = (uint8_t)count;
 }
 
-bool tac_manifolds_set(tac_physics *physics, tac_pair *pair, const int pieces[2], const tac_patch *patch,
-                       const tac_vec3 centres[2]) {
-    uint32_t *link = &pair->manifold;
-    for (; *link != TAC_NONE; link = &manifold_at(physics, *link)->next) {
-        const uint8_t *held = manifold_at(physics, *link)->pieces;
-        if (held[0] == pieces[0] && held[1] == pieces[1]) break;
+void tac_renewal_begin(tac_renewal *renewal, tac_physics *physics, tac_pair *pair) {
+    *renewal = (tac_renewal){.physics = physics,
+                             .pair = pair,
+                             .old = pair->manifold,
+                             .last = TAC_NONE,
+                             .least_separation = FLT_MAX};
+    pair->manifold = TAC_NONE;
+}
+
+static bool continues(const tac_manifold *old, const tac_patch *patch, const tac_piece_label labels[2]) {
+    if (old->labels[0].key != labels[0].key || old->labels[1].key != labels[1].key) return false;
+    return (labels[0].key != TAC_NONE && labels[1].key != TAC_NONE) ||
+           vec3_dot(old->normal, patch->normal) > SAME_NORMAL;
+}
+
+/* Patches come in much the same order each time, so the search usually ends at once. */
+static uint32_t take_over(tac_renewal *renewal, const tac_patch *patch, const tac_piece_label labels[2]) {
+    for (uint32_t *link = &renewal->old; *link != TAC_NONE;
+         link = &manifold_at(renewal->physics, *link)->next) {
+        uint32_t index = *link;
+        if (!continues(manifold_at(renewal->physics, index), patch, labels)) continue;
+        *link = manifold_at(renewal->physics, index)->next;
+        return index;
     }
-    if (patch->count == 0) {
-        if (*link != TAC_NONE) remove_manifold(physics, pair, link);
-        return true;
+    return TAC_NONE;
+}
+
+/* A pair's first manifold joins two islands, which must then both be awake. */
+static void wake_sleepers(tac_physics *physics, const tac_pair *pair) {
+    for (int side = 0; side < 2; side++) {
+        uint32_t slot = pair->slots[side];
+        if (!awake_index(physics, slot) && body_is_dynamic(body_at(physics, slot)))
+            tac_islands_wake(physics, slot);
     }
-    uint32_t index = *link != TAC_NONE ? *link : add_manifold(physics, pair, pieces);
+}
+
+bool tac_renewal_add(void *context, const tac_patch *patch, const tac_piece_label labels[2]) {
+    tac_renewal *renewal = context;
+    tac_physics *physics = renewal->physics;
+    tac_pair *pair = renewal->pair;
+    if (renewal->old == TAC_NONE && renewal->last == TAC_NONE) wake_sleepers(physics, pair);
+    uint32_t index = take_over(renewal, patch, labels);
+    if (index == TAC_NONE) index = add_manifold(physics, pair);
     if (index == TAC_NONE) return false;
+    *(renewal->last == TAC_NONE ? &pair->manifold : &manifold_at(physics, renewal->last)->next) = index;
+    renewal->last = index;
 
     tac_manifold *manifold = manifold_at(physics, index);
     uint8_t old_count = manifold->kind.points;
+    manifold->next = TAC_NONE;
     manifold->normal = patch->normal;
-    if (manifold->kind.turns) {
-        take_points(manifold, patch->points, patch->count, centres);
-    } else {
-        tac_patch_point merged = merged_point(patch);
-        take_points(manifold, &merged, 1, centres);
-    }
+    manifold->labels[0] = labels[0];
+    manifold->labels[1] = labels[1];
+    tac_patch_point merged = merged_point(patch);
+    take_points(manifold, manifold->kind.turns ? patch->points : &merged,
+                manifold->kind.turns ? patch->count : 1, renewal->pivots);
+    renewal->least_separation = float_min(renewal->least_separation, merged.separation);
     if (manifold->kind.points != old_count)
         set_listed(physics, pair, index, awake_index(physics, pair->slots[0]) != 0);
     return true;
+}
+
+void tac_renewal_end(tac_renewal *renewal) {
+    remove_all(renewal->physics, renewal->pair, renewal->old);
 }

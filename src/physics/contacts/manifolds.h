@@ -29,17 +29,30 @@ typedef struct tac_manifolds {
 bool tac_manifolds_init(tac_manifolds *manifolds, const tac_allocator *allocator);
 void tac_manifolds_release(tac_manifolds *manifolds, const tac_allocator *allocator);
 
-/* Makes, updates or removes the manifold between two pieces of a pair, to match the patch. `centres` are the
- * bodies' centres in the patch's coordinates. False if out of memory. */
-bool tac_manifolds_set(tac_physics *physics, tac_pair *pair, const int pieces[2], const tac_patch *patch,
-                       const tac_vec3 centres[2]);
+/* Renewing a pair's manifolds: each patch takes over the old manifold that it continues, or gets a new one,
+ * and the old ones that are left over go. */
+typedef struct tac_renewal {
+    tac_physics *physics;
+    tac_pair *pair;
+    tac_vec3 pivots[2]; /* in the patches' coordinates */
+    uint32_t old, last; /* the first of those not yet taken over, and the last of the pair's new list */
+    float least_separation;
+} tac_renewal;
 
-/* Removes those between pieces that the surfaces no longer have. */
-void tac_manifolds_trim(tac_physics *physics, tac_pair *pair, int pieces_a, int pieces_b);
+void tac_renewal_begin(tac_renewal *renewal, tac_physics *physics, tac_pair *pair);
 
-static inline void tac_manifolds_clear(tac_physics *physics, tac_pair *pair) {
-    tac_manifolds_trim(physics, pair, 0, 0);
-}
+/* A tac_patch_visitor. False if out of memory. */
+bool tac_renewal_add(void *context, const tac_patch *patch, const tac_piece_label labels[2]);
+
+void tac_renewal_end(tac_renewal *renewal);
+
+void tac_manifolds_clear(tac_physics *physics, tac_pair *pair);
+
+/* Forgets the impulses that would warm start the next step. */
+void tac_manifolds_cool(tac_physics *physics, const tac_pair *pair);
+
+/* Call it after either body's friction or restitution changes. */
+void tac_manifolds_refresh_material(tac_physics *physics, const tac_pair *pair);
 
 /* Call it after either body wakes or sleeps. */
 void tac_manifolds_refresh_listing(tac_physics *physics, const tac_pair *pair);

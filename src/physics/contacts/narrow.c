@@ -1,6 +1,7 @@
 #include "physics/contacts/narrow.h"
 
-#include "physics/contacts/judge.h"
+#include "physics/contacts/impacts.h"
+#include "physics/contacts/starts.h"
 
 /* Spends a step's travel from what the pair's last test allows, and says whether that has run out. */
 static bool is_due(tac_pair *pair, const tac_travel *a, const tac_travel *b) {
@@ -16,6 +17,15 @@ static bool is_due(tac_pair *pair, const tac_travel *a, const tac_travel *b) {
     pair->clearance -= a->stray + b->stray;
     return pair->clearance <= 0 || vec3_dot(pair->axis, pair->axis) >= pair->clearance * pair->clearance ||
            pair->stale;
+}
+
+/* Reports what the solver found, before a new test replaces the manifolds that it found it in. */
+static bool hear_push(const tac_hearing *hearing, tac_pair *pair, bool *due) {
+    if (!pair->touching) {
+        *due = true;
+        if (!tac_start_at_manifold(hearing, pair)) return false;
+    }
+    return !pair->wants_impacts || tac_impacts_from_manifolds(hearing->physics, pair, hearing->moment);
 }
 
 bool tac_narrow_judge_active(tac_physics *physics) {
@@ -34,23 +44,21 @@ bool tac_narrow_judge_active(tac_physics *physics) {
         bool due = is_due(pair, &travels[awake_index(physics, pair->slots[0])],
                           &travels[awake_index(physics, pair->slots[1])]);
         hearing.pushed = impulse > 0;
-        if (pair->barred || !(due || (hearing.pushed && !pair->touching))) continue;
-        if (!tac_judge(&hearing, pair)) return false;
+        if (hearing.pushed && !hear_push(&hearing, pair, &due)) return false;
+        if (due && !pair->barred && !tac_judge(&hearing, pair)) return false;
     }
     return true;
 }
 
 static bool judge_after_commands(tac_physics *physics, tac_pair *pair) {
-    uint32_t order_a = body_at(physics, pair->slots[0])->order,
-             order_b = body_at(physics, pair->slots[1])->order;
+    const tac_body *a = body_at(physics, pair->slots[0]), *b = body_at(physics, pair->slots[1]);
+    uint32_t order = a->order > b->order ? a->order : b->order;
+    bool caused = pair->cause != TAC_REASON_NONE;
     tac_hearing hearing = {.physics = physics,
-                           .moment.order = order_a > order_b ? order_a : order_b,
-                           .reason = TAC_REASON_SEPARATED};
-    if (pair->cause != TAC_REASON_NONE) {
-        hearing.reason = pair->cause;
-        hearing.moment.order = pair->cause_order;
-        pair->cause = TAC_REASON_NONE;
-    }
+                           .moment = schedule_moment(&physics->schedule, caused ? pair->cause_order : order),
+                           .reason = caused ? pair->cause : TAC_REASON_SEPARATED};
+    pair->cause = TAC_REASON_NONE;
+    if (pair_has_character(physics, pair)) tac_characters_note_pair(physics, pair->slots);
     return tac_judge(&hearing, pair);
 }
 
@@ -78,8 +86,8 @@ void tac_narrow_note_cause(tac_physics *physics, uint32_t slot, tac_reason reaso
         tac_encounter encounter;
         tac_encounter_begin(&encounter, physics, pair->slots);
         float release = pair_release_gap(pair);
-        if (tac_meeting_probe(&encounter.meeting, &physics->gate, release, vec3_splat(0)).gap.distance <=
-            release) {
+        if (tac_meeting_probe(&encounter.meeting, &(tac_inquiry){.gate = &physics->gate}, release)
+                .gap.distance <= release) {
             pair->cause = TAC_REASON_NONE;
         } else if (pair->cause == TAC_REASON_NONE) {
             pair->cause = (uint8_t)reason;

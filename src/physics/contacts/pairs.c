@@ -11,13 +11,23 @@ static bool bodies_push(const tac_body *a, const tac_body *b) {
     return !a->sensor && !b->sensor && (body_is_dynamic(a) || body_is_dynamic(b));
 }
 
+/* A sleeping character learns from its pairs that its ground has gone. */
+static bool bodies_matter(const tac_body *a, const tac_body *b) {
+    if ((body_is_static(a) && body_is_static(b)) || (body_is_triangles(a) && body_is_triangles(b)))
+        return false;
+    return (a->events && b->events) || bodies_push(a, b) ||
+           ((a->character || b->character) && !a->sensor && !b->sensor);
+}
+
 bool tac_pairs_may_meet(const tac_physics *physics, uint32_t a, uint32_t b) {
     const tac_body *first = body_at(physics, a), *second = body_at(physics, b);
     if (!body_collides(first) || !body_collides(second)) return false;
     if (!(first->group & second->mask) || !(second->group & first->mask)) return false;
-    if (!bodies_push(first, second) && !(first->events && second->events)) return false;
-    return (first->extras == TAC_NONE && second->extras == TAC_NONE) ||
-           !tac_families_keep_apart(physics, a, b);
+    if (!bodies_matter(first, second)) return false;
+    if (first->extras == TAC_NONE && second->extras == TAC_NONE) return true;
+    if (first->extras != TAC_NONE && second->extras != TAC_NONE && tac_joints_bind(physics, a, b))
+        return false;
+    return !tac_families_keep_apart(physics, a, b);
 }
 
 void tac_pairs_recount(tac_pairs *pairs, tac_pair *pair) {
@@ -106,17 +116,25 @@ static uint32_t take_record(tac_pairs *pairs, const tac_allocator *allocator) {
     return pairs->records.count++;
 }
 
+/* Dynamic before kinematic before static. */
+static bool comes_first(const tac_physics *physics, uint32_t a, uint32_t b) {
+    uint8_t kind_a = body_at(physics, a)->kind, kind_b = body_at(physics, b)->kind;
+    return kind_a != kind_b ? kind_a < kind_b : a < b;
+}
+
 uint32_t tac_pairs_add(tac_physics *physics, uint32_t a, uint32_t b) {
     uint32_t index = take_record(&physics->pairs, physics->allocator);
     if (index == TAC_NONE) return TAC_NONE;
     const tac_body *first = body_at(physics, a), *second = body_at(physics, b);
-    bool in_order = first->kind != second->kind ? first->kind < second->kind : a < b;
+    bool in_order = comes_first(physics, a, b);
     tac_pair *pair = pair_at(physics, index);
     *pair = (tac_pair){.slots = {in_order ? a : b, in_order ? b : a},
                        .manifold = TAC_NONE,
                        .sensor = first->sensor || second->sensor,
                        .pushes = bodies_push(first, second),
                        .reports = first->events && second->events,
+                       .wants_impacts = (first->wants_impacts || second->wants_impacts) && !first->sensor &&
+                                        !second->sensor,
                        .active = TAC_NONE};
     physics->pairs.count++;
     link_edge(physics, 2 * index);
@@ -124,6 +142,29 @@ uint32_t tac_pairs_add(tac_physics *physics, uint32_t a, uint32_t b) {
     refresh_shells(physics, pair);
     refresh_activity(physics, index);
     return index;
+}
+
+static void swap_sides(tac_physics *physics, uint32_t index) {
+    tac_pair *pair = pair_at(physics, index);
+    unlink_edge(physics, 2 * index);
+    unlink_edge(physics, 2 * index + 1);
+    uint32_t first = pair->slots[0];
+    pair->slots[0] = pair->slots[1];
+    pair->slots[1] = first;
+    pair->on_shell = (pair->on_shell >> 1 | pair->on_shell << 1) & 3;
+    link_edge(physics, 2 * index);
+    link_edge(physics, 2 * index + 1);
+}
+
+void tac_pairs_refresh_kinds(tac_physics *physics, uint32_t slot) {
+    const tac_pairs *pairs = &physics->pairs;
+    for (uint32_t edge = body_at(physics, slot)->first_edge, next; edge != TAC_NONE; edge = next) {
+        next = edge_next(pairs, edge); /* a swap moves the edge to the front, which has been passed */
+        tac_pair *pair = edge_pair(pairs, edge);
+        tac_manifolds_clear(physics, pair);
+        pair->pushes = bodies_push(body_at(physics, pair->slots[0]), body_at(physics, pair->slots[1]));
+        if (!comes_first(physics, pair->slots[0], pair->slots[1])) swap_sides(physics, edge / 2);
+    }
 }
 
 static void remove_pair(tac_physics *physics, uint32_t index) {
@@ -150,7 +191,8 @@ void tac_pairs_part(tac_physics *physics, uint32_t index) {
 
 static void end_pair(tac_physics *physics, uint32_t index, tac_reason reason) {
     tac_pair *pair = pair_at(physics, index);
-    if (pair->touching) tac_touch_end(physics, pair, reason, (tac_moment){.order = physics->schedule.order});
+    if (pair->touching)
+        tac_touch_end(physics, pair, reason, schedule_moment(&physics->schedule, physics->schedule.order));
     if (pair->manifold != TAC_NONE) {
         tac_manifolds_clear(physics, pair);
         for (int side = 0; side < 2; side++) {
@@ -158,6 +200,7 @@ static void end_pair(tac_physics *physics, uint32_t index, tac_reason reason) {
                 tac_islands_wake(physics, pair->slots[side]);
         }
     }
+    if (pair_has_character(physics, pair)) tac_characters_note_pair(physics, pair->slots);
     if (reason == TAC_REASON_DESPAWNED || !is_in_grace(physics, pair)) {
         remove_pair(physics, index);
     } else {

@@ -22,9 +22,10 @@ typedef struct tac_pair {
     float impulse;     /* in this tick's steps so far */
 
     bool sensor : 1;
-    bool pushes : 1;  /* both are solid, and one is dynamic */
-    bool reports : 1; /* both have events */
-    bool shelled : 1; /* either has a shell up */
+    bool pushes : 1;        /* both are solid, and one is dynamic */
+    bool reports : 1;       /* both have events */
+    bool shelled : 1;       /* either has a shell up */
+    bool wants_impacts : 1; /* both are solid, and either has an impact speed */
     bool along_axis : 1;
     bool touching : 1;
     bool open : 1;        /* a start has been reported. A touch that began in silence is not open. */
@@ -89,6 +90,9 @@ void tac_pairs_end_ruled_out(tac_physics *physics, uint32_t slot, tac_reason rea
 /* Call these after a body wakes or sleeps, and after its shell changes. */
 void tac_pairs_refresh_activity(tac_physics *physics, uint32_t slot);
 void tac_pairs_refresh_shells(tac_physics *physics, uint32_t slot);
+
+/* Call it after a body's kind changes. The pairs keep their contacts and lose their manifolds. */
+void tac_pairs_refresh_kinds(tac_physics *physics, uint32_t slot);
 
 /* Call this after changing whether a pair touches or is barred. */
 void tac_pairs_recount(tac_pairs *pairs, tac_pair *pair);

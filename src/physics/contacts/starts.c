@@ -1,22 +1,18 @@
 #include "physics/contacts/starts.h"
 
-/* A side was touched on its shell if the shell was touched at all. */
-static uint8_t sides_on_shell(tac_physics *physics, const tac_pair *pair, const tac_meeting *meeting,
-                              const int pieces[2]) {
-    uint8_t sides = 0;
-    for (int side = 0; pair->shelled && side < 2; side++) {
-        if (pieces[side] < meeting->surfaces[side].shell_count ||
-            tac_meeting_touches_shell(meeting, side, &physics->gate, pair_touch_gap(pair))) {
-            sides |= (uint8_t)(1 << side);
+#include "physics/contacts/impacts.h"
+
+/* Names the pieces. A side was touched on its shell if the shell was touched at all. */
+static void name_parts(tac_physics *physics, const tac_pair *pair, const tac_meeting *meeting,
+                       const tac_piece_label labels[2], tac_first_touch *touch) {
+    for (int side = 0; side < 2; side++) {
+        touch->features[side] = labels[side].feature;
+        if (labels[side].on_shell ||
+            (pair->shelled &&
+             tac_meeting_touches_shell(meeting, side, &physics->gate, pair_touch_gap(pair)))) {
+            touch->on_shell |= (uint8_t)(1 << side);
         }
     }
-    return sides;
-}
-
-static tac_gap unburied(const tac_meeting *meeting, tac_touch touch) {
-    if (!touch.gap.buried) return touch.gap;
-    return tac_gap_or_depth_between(meeting_piece(meeting, 0, touch.pieces[0]),
-                                    meeting_piece(meeting, 1, touch.pieces[1]));
 }
 
 /* Deep in a large sensor, the sensor's own nearest point may be far from both. */
@@ -24,42 +20,61 @@ static tac_vec3 point_of(const tac_encounter *encounter, const tac_gap *gap) {
     return encounter->smaller == 0 ? gap->point_a : gap->point_b;
 }
 
-/* A body that a sweep stopped has been where it is since then. */
+/* By the bodies' velocities as they are now. */
+static float closing_speed(const tac_physics *physics, const tac_pair *pair, const tac_first_touch *touch) {
+    return vec3_dot(touch->normal, vec3_sub(tac_velocity_at(physics, pair->slots[0], touch->point),
+                                            tac_velocity_at(physics, pair->slots[1], touch->point)));
+}
+
+/* A body that a sweep stopped has been at what it hit since then. */
 static tac_moment moment_at_rest(const tac_hearing *hearing, const tac_pair *pair) {
     const tac_physics *physics = hearing->physics;
-    if (!hearing->in_step || awake_index(physics, pair->slots[1]) != 0) return hearing->moment;
-    float arrival = physics->awake.movers.items[awake_index(physics, pair->slots[0])].arrival;
-    return (tac_moment){schedule_time(&physics->schedule, arrival), TAC_IN_A_STEP};
+    for (int side = 0; side < 2 && hearing->in_step && !hearing->pushed; side++) {
+        float arrival = physics->awake.movers.items[awake_index(physics, pair->slots[side])].arrival;
+        bool swept_against =
+            body_at(physics, pair->slots[side])->bullet || !awake_index(physics, pair->slots[1 - side]);
+        if (arrival < 1 && swept_against)
+            return (tac_moment){schedule_time(&physics->schedule, arrival), TAC_IN_A_STEP};
+    }
+    return hearing->moment;
+}
+
+/* Solids that cannot push have no manifolds, so the start is their impact. A character reports its own. */
+static bool begin(const tac_hearing *hearing, tac_pair *pair, const tac_first_touch *first,
+                  tac_moment moment) {
+    tac_physics *physics = hearing->physics;
+    if (!tac_touch_begin(physics, pair, first, moment)) return false;
+    if (!pair->wants_impacts || pair->pushes || !hearing->in_step) return true;
+    return pair_has_character(physics, pair) || tac_impacts_report(physics, pair->slots, first, 0, moment);
 }
 
 bool tac_start_at_gap(const tac_hearing *hearing, tac_pair *pair, const tac_encounter *encounter,
-                      tac_touch touch) {
+                      const tac_touch *touch) {
     tac_physics *physics = hearing->physics;
     if (!tac_touch_would_report(physics, pair)) return tac_touch_begin(physics, pair, NULL, hearing->moment);
-    tac_gap gap = unburied(&encounter->meeting, touch);
-    tac_vec3 point = point_of(encounter, &gap);
-    tac_first_touch first = {position_add(encounter->origin, point), gap.normal,
-                             tac_encounter_closing_speed(encounter, physics, point, gap.normal),
-                             sides_on_shell(physics, pair, &encounter->meeting, touch.pieces)};
-    return tac_touch_begin(physics, pair, &first, moment_at_rest(hearing, pair));
+    tac_first_touch first = {.point = position_add(encounter->origin, point_of(encounter, &touch->gap)),
+                             .normal = touch->gap.normal};
+    first.speed = closing_speed(physics, pair, &first);
+    name_parts(physics, pair, &encounter->meeting, touch->labels, &first);
+    return begin(hearing, pair, &first, moment_at_rest(hearing, pair));
 }
 
 bool tac_start_on_path(const tac_hearing *hearing, tac_pair *pair, const tac_encounter *encounter,
                        const tac_swept_touch *swept) {
     tac_physics *physics = hearing->physics;
     if (!tac_touch_would_report(physics, pair)) return tac_touch_begin(physics, pair, NULL, hearing->moment);
-    tac_meeting then = encounter->meeting;
-    for (int side = 0; side < 2; side++)
-        then.frames[side] = tac_path_frame(&encounter->paths[side], swept->time);
-    tac_gap gap = unburied(&then, swept->touch);
-    tac_vec3 point = point_of(encounter, &gap);
+    tac_vec3 point = point_of(encounter, &swept->touch.gap), normal = swept->touch.gap.normal;
     tac_vec3 approach = vec3_sub(tac_path_velocity(&encounter->paths[0], swept->time, point),
                                  tac_path_velocity(&encounter->paths[1], swept->time, point));
-    tac_first_touch first = {position_add(encounter->origin, point), gap.normal,
-                             vec3_dot(approach, gap.normal) * (float)physics->settings.step_rate,
-                             sides_on_shell(physics, pair, &then, swept->touch.pieces)};
-    tac_moment moment = {schedule_time(&physics->schedule, swept->time), TAC_IN_A_STEP};
-    return tac_touch_begin(physics, pair, &first, moment);
+    tac_first_touch first = {.point = position_add(encounter->origin, point),
+                             .normal = normal,
+                             .speed = vec3_dot(approach, normal) * (float)physics->settings.step_rate};
+    tac_meeting then = encounter->meeting;
+    for (int side = 0; side < 2 && pair->shelled; side++)
+        then.frames[side] = tac_path_frame(&encounter->paths[side], swept->time);
+    name_parts(physics, pair, &then, swept->touch.labels, &first);
+    return begin(hearing, pair, &first,
+                 (tac_moment){schedule_time(&physics->schedule, swept->time), TAC_IN_A_STEP});
 }
 
 static float least_separation(const tac_manifold *manifold) {
@@ -93,19 +108,25 @@ static tac_vec3 touching_arm(const tac_manifold *manifold) {
     return vec3_scale(sum, 1 / count);
 }
 
-bool tac_start_at_manifold(const tac_hearing *hearing, tac_pair *pair, const tac_encounter *encounter) {
+tac_first_touch tac_describe_manifold(tac_physics *physics, const tac_pair *pair,
+                                      const tac_manifold *manifold, bool pushed) {
+    uint32_t slot = pair->slots[0];
+    tac_vec3 arm = touching_arm(manifold);
+    if (pushed) arm = vec3_sub(arm, physics->awake.travels.items[awake_index(physics, slot)].shift);
+    tac_first_touch touch = {
+        .point = position_add(body_pivot_position(body_at(physics, slot), entity_at(physics, slot)), arm),
+        .normal = manifold->normal};
+    touch.speed = pushed ? manifold->closing_speed : closing_speed(physics, pair, &touch);
+    tac_encounter encounter;
+    if (pair->shelled) tac_encounter_begin(&encounter, physics, pair->slots);
+    name_parts(physics, pair, &encounter.meeting, manifold->labels, &touch);
+    return touch;
+}
+
+bool tac_start_at_manifold(const tac_hearing *hearing, tac_pair *pair) {
     tac_physics *physics = hearing->physics;
     if (!tac_touch_would_report(physics, pair)) return tac_touch_begin(physics, pair, NULL, hearing->moment);
-    const tac_manifold *manifold = leading_manifold(hearing, pair);
-    tac_vec3 point = vec3_add(encounter->meeting.frames[0].origin, touching_arm(manifold));
-    float speed = manifold->closing_speed;
-    if (hearing->pushed) {
-        point = vec3_sub(point, physics->awake.travels.items[awake_index(physics, pair->slots[0])].shift);
-    } else {
-        speed = tac_encounter_closing_speed(encounter, physics, point, manifold->normal);
-    }
-    int pieces[2] = {manifold->pieces[0], manifold->pieces[1]};
-    tac_first_touch first = {position_add(encounter->origin, point), manifold->normal, speed,
-                             sides_on_shell(physics, pair, &encounter->meeting, pieces)};
-    return tac_touch_begin(physics, pair, &first, moment_at_rest(hearing, pair));
+    tac_first_touch first =
+        tac_describe_manifold(physics, pair, leading_manifold(hearing, pair), hearing->pushed);
+    return begin(hearing, pair, &first, moment_at_rest(hearing, pair));
 }

@@ -47,6 +47,10 @@ static inline tac_box box_union(tac_box a, tac_box b) {
     return (tac_box){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
 }
 
+static inline tac_box box_intersection(tac_box a, tac_box b) {
+    return (tac_box){vec3_max(a.min, b.min), vec3_min(a.max, b.max)};
+}
+
 static inline bool box_contains(tac_box outer, tac_box inner) {
     return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
            inner.max.x <= outer.max.x && inner.max.y <= outer.max.y && inner.max.z <= outer.max.z;

@@ -14,12 +14,31 @@ static tac_leg carrier_at(const tac_path *path, float time) {
     return rolled_back(&path->carrier, 1 - time / path->arrival);
 }
 
+static void compose(tac_vec3 *position, tac_quat *rotation, tac_vec3 inner_position,
+                    tac_quat inner_rotation) {
+    *position = vec3_add(*position, quat_rotate(*rotation, inner_position));
+    *rotation = quat_multiply(*rotation, inner_rotation);
+}
+
 tac_frame tac_path_frame(const tac_path *path, float time) {
-    tac_leg carrier = carrier_at(path, time);
-    if (!path->carried) return (tac_frame){carrier.end_position, axes_from_quat(carrier.end_rotation)};
-    tac_leg local = rolled_back(&path->local, 1 - time);
-    return (tac_frame){vec3_add(carrier.end_position, quat_rotate(carrier.end_rotation, local.end_position)),
-                       axes_from_quat(quat_multiply(carrier.end_rotation, local.end_rotation))};
+    tac_leg pose = carrier_at(path, time);
+    if (path->carried) {
+        tac_leg local = rolled_back(&path->local, 1 - time);
+        compose(&pose.end_position, &pose.end_rotation, local.end_position, local.end_rotation);
+    }
+    if (path->offset)
+        compose(&pose.end_position, &pose.end_rotation, path->offset_position, path->offset_rotation);
+    return (tac_frame){pose.end_position, axes_from_quat(pose.end_rotation)};
+}
+
+void tac_path_offset(tac_path *path, tac_vec3 position, tac_quat rotation) {
+    if (path->offset) {
+        compose(&path->offset_position, &path->offset_rotation, position, rotation);
+    } else {
+        path->offset = true;
+        path->offset_position = position;
+        path->offset_rotation = rotation;
+    }
 }
 
 static tac_vec3 leg_velocity(const tac_leg *leg, tac_vec3 point) {
@@ -37,7 +56,8 @@ tac_vec3 tac_path_velocity(const tac_path *path, float time, tac_vec3 point) {
     return vec3_add(velocity, quat_rotate(carrier.end_rotation, leg_velocity(&local, local_point)));
 }
 
-float tac_path_tether(const tac_path *path) {
+/* How far a carried body's centre gets from its carrier's. */
+static float tether(const tac_path *path) {
     const tac_leg *local = &path->local;
     return float_max(vec3_length(local->end_position),
                      vec3_length(vec3_sub(local->end_position, local->shift)));
@@ -46,10 +66,16 @@ float tac_path_tether(const tac_path *path) {
 tac_pace tac_path_pace(const tac_path *path, float time, float reach) {
     float rate = time < path->arrival ? 1 / path->arrival : 0;
     tac_pace pace = {.shift = vec3_scale(path->carrier.shift, rate)};
+    if (path->offset) reach += vec3_length(path->offset_position);
     if (path->carried) {
         pace.wander = vec3_length(path->local.shift) + vec3_length(path->local.turn) * reach;
-        reach += tac_path_tether(path);
+        reach += tether(path);
     }
     pace.sway = vec3_scale(path->carrier.turn, rate * reach);
     return pace;
+}
+
+float tac_path_stray(const tac_path *path, float reach) {
+    tac_pace pace = tac_path_pace(path, 0, reach);
+    return vec3_length(pace.sway) * path->arrival + pace.wander;
 }

@@ -13,10 +13,13 @@ typedef struct tac_leg {
 } tac_leg;
 
 typedef struct tac_path {
-    tac_leg carrier;
-    float arrival; /* when the carrier got to its end: 1, unless an impact cut the step short; above 0 */
+    tac_leg carrier; /* of the point that it turns about */
+    float arrival;   /* when the carrier got to its end: 1, unless an impact cut the step short; above 0 */
     bool carried;
     tac_leg local; /* if carried: the body's own leg, in the carrier's axes */
+    bool offset;
+    tac_vec3 offset_position; /* if offset: a fixed pose on top of those, as of a compound's child */
+    tac_quat offset_rotation;
 } tac_path;
 
 /* Bounds on how fast the points of a body move at some time and after, per whole step. */
@@ -34,5 +37,13 @@ tac_vec3 tac_path_velocity(const tac_path *path, float time, tac_vec3 point);
 /* For the points within `reach` of the body's centre. */
 tac_pace tac_path_pace(const tac_path *path, float time, float reach);
 
-/* How far a carried body's centre gets from its carrier's. */
-float tac_path_tether(const tac_path *path);
+/* The most that those points move besides the carrier's shift, over the whole step. */
+float tac_path_stray(const tac_path *path, float reach);
+
+/* Makes it the path of something fixed at this pose in the body's axes. */
+void tac_path_offset(tac_path *path, tac_vec3 position, tac_quat rotation);
+
+static inline tac_path path_straight(tac_vec3 end_position, tac_quat rotation, tac_vec3 shift) {
+    return (tac_path){.carrier = {.end_position = end_position, .end_rotation = rotation, .shift = shift},
+                      .arrival = 1};
+}

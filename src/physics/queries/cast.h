@@ -1,9 +1,9 @@
 /* Searching the world with a shape, for physics's own use. The trees must be up to date. */
 #pragma once
 
-#include "physics/shells/surface.h"
+#include <tactus/physics.h>
 
-typedef struct tac_physics tac_physics;
+#include "physics/shells/surface.h"
 
 /* Which entities a search is about. Those that are disabled or in their spawn window never are. */
 typedef struct tac_search_filter {

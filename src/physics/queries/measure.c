@@ -3,6 +3,7 @@
 #include <tactus/queries.h>
 
 #include "physics/contacts/encounter.h"
+#include "physics/shells/touching.h"
 #include "physics/sight.h"
 #include "support/error.h"
 #include "support/float_mode.h"
@@ -12,9 +13,8 @@ static tac_distance measure(const tac_physics *physics, const uint32_t slots[2])
     tac_encounter encounter;
     tac_encounter_begin(&encounter, physics, slots);
     for (int side = 0; side < 2; side++) {
-        const tac_body *body = body_at(physics, slots[side]);
-        tac_surface_make(&encounter.meeting.surfaces[side], &body->shape, body->shell,
-                         0); /* with no threshold */
+        body_surface(body_at(physics, slots[side]), 0,
+                     &encounter.meeting.surfaces[side]); /* with no threshold */
     }
     tac_gap gap = tac_meeting_measure(&encounter.meeting).gap;
     return (tac_distance){position_add(encounter.origin, gap.point_a),
@@ -28,6 +28,9 @@ tac_status tac_physics_distance(tac_physics *physics, tac_id a, tac_id b, tac_di
     TAC_TRY(tac_sight_resolve(physics, a, &slots[0]));
     TAC_TRY(tac_sight_resolve(physics, b, &slots[1]));
     if (slots[0] == slots[1]) return tac_fail(TAC_ERR_ARGUMENT, "b: must not be the same entity as a");
+    if (body_is_triangles(body_at(physics, slots[0])) && body_is_triangles(body_at(physics, slots[1]))) {
+        return tac_fail(TAC_ERR_WRONG_KIND, "meshes and heightfields do not meet each other");
+    }
 
     tac_float_mode mode = tac_float_mode_enter();
     tac_distance measured = measure(physics, slots);

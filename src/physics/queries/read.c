@@ -4,7 +4,6 @@
 #include "physics/collider.h"
 #include "physics/contacts/touches.h"
 #include "physics/families.h"
-#include "physics/geometry/mass.h"
 #include "physics/queries/shortlist.h"
 #include "physics/sight.h"
 #include "support/error.h"
@@ -18,7 +17,8 @@ static uint32_t ticks_until(const tac_physics *physics, uint64_t tick) {
 static tac_collider_def collider_of(const tac_physics *physics, uint32_t slot) {
     const tac_body *body = body_at(physics, slot);
     tac_collider_def def = {.body = body->kind,
-                            .shape = tac_shape_of_convex(&body->shape),
+                            .shape = body->geometry ? tac_shape_of(body->geometry)
+                                                    : tac_shape_of_convex(&body->shape),
                             .shell = body->shell,
                             .shell_threshold = body->shell_threshold,
                             .density = body->density,
@@ -31,6 +31,7 @@ static tac_collider_def collider_of(const tac_physics *physics, uint32_t slot) {
                             .mask = body->mask,
                             .source_ticks = TAC_FOR_EVER,
                             .parent = parent_id(physics, slot),
+                            .bullet = body->bullet,
                             .sensor = body->sensor,
                             .lock_rotation = body->lock_rotation,
                             .enabled = body->enabled,
@@ -42,6 +43,7 @@ static tac_collider_def collider_of(const tac_physics *physics, uint32_t slot) {
     const tac_extras *extras = extras_at(physics, slot);
     def.arm_after = ticks_until(physics, extras->arm_tick);
     def.source = extras->source;
+    def.impact_speed = extras->impact_speed;
     bool ends = body->has_source ? extras->source_end_tick != 0 : !tac_id_is_nil(extras->source);
     if (ends) def.source_ticks = ticks_until(physics, extras->source_end_tick);
     return def;
@@ -65,7 +67,8 @@ tac_status tac_physics_read_body(tac_physics *physics, tac_id id, tac_body_state
     bool could_be_awake = !body_is_static(body_at(physics, head)) && !body->culled;
 
     tac_float_mode mode = tac_float_mode_enter();
-    tac_body_state read = {.mass = body_is_dynamic(body) ? tac_mass_of(&body->shape, body->density).mass : 0,
+    tac_body_state read = {.mass = body_is_dynamic(body) ? body_mass(body).mass : 0,
+                           .centre_of_mass = body_pivot(body),
                            .asleep = could_be_awake && !awake_index(physics, slot),
                            .culled = body->culled,
                            .collides = body_collides(body)};
@@ -74,10 +77,16 @@ tac_status tac_physics_read_body(tac_physics *physics, tac_id id, tac_body_state
     return TAC_OK;
 }
 
+static bool other_is_less(const void *a, const void *b) {
+    return tac_id_less(((const tac_contact *)a)->other, ((const tac_contact *)b)->other);
+}
+
+static const tac_record_type BY_OTHER = {"contacts", sizeof(tac_contact), sizeof(tac_id), other_is_less};
+
 tac_status tac_physics_list_contacts(tac_physics *physics, tac_id id, tac_contact *contacts,
                                      size_t contact_size, size_t capacity, size_t *count) {
     tac_shortlist list;
-    if (!tac_shortlist_begin(&list, contacts, contact_size, capacity, count, "contacts"))
+    if (!tac_shortlist_begin(&list, (tac_results){contacts, contact_size, capacity, count}, &BY_OTHER))
         return TAC_ERR_ARGUMENT;
     uint32_t slot = 0;
     TAC_TRY(tac_sight_resolve(physics, id, &slot));
@@ -96,9 +105,9 @@ tac_status tac_physics_list_contacts(tac_physics *physics, tac_id id, tac_contac
                                .impulse = tac_pairs_impulse(physics, pair),
                                .sensor = pair->sensor,
                                .reached_body = pair->reached_body};
-        tac_shortlist_offer(&list, &contact, sizeof contact);
+        tac_shortlist_offer(&list, &contact);
     }
     tac_float_mode_leave(mode);
-    *count = tac_shortlist_finish(&list);
+    tac_shortlist_finish(&list);
     return TAC_OK;
 }

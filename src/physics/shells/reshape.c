@@ -7,10 +7,8 @@
 
 static const tac_shell NO_SHELL = {TAC_SHELL_NONE, TAC_DEFAULT_SHELL_SCALE};
 
-void tac_reshape(tac_physics *physics, uint32_t slot, tac_convex shape, tac_shell shell) {
-    tac_body *body = body_at(physics, slot);
-    body->shape = shape;
-    body->shell = shell;
+void tac_reshape_shell(tac_physics *physics, uint32_t slot, tac_shell shell) {
+    body_at(physics, slot)->shell = shell;
     store_mark(physics->store, entity_at(physics, slot), TAC_CHANGE_COLLIDER);
     tac_awake_refresh(physics, slot);
     tac_pairs_refresh_shells(physics, slot);
@@ -27,32 +25,47 @@ static void cancel_settling(tac_physics *physics, uint32_t slot) {
     tac_timers_update(physics, slot);
 }
 
-tac_status tac_reshape_set_shape(tac_physics *physics, uint32_t slot, const tac_shape *shape) {
+/* Whether the shell that is up, and one that is settling, stay within the size limit around a new cuboid. */
+static bool shells_fit(const tac_physics *physics, uint32_t slot, tac_vec3 half_extents) {
     const tac_body *body = body_at(physics, slot);
-    if (shape->type != TAC_SHAPE_CUBOID) {
-        cancel_settling(physics, slot);
-        tac_reshape(physics, slot, tac_convex_of_shape(shape), NO_SHELL);
-        return TAC_OK;
+    return (!body_has_shell(body) || tac_check_shell(body->shell, half_extents)) &&
+           (!is_settling(physics, slot) ||
+            tac_check_shell(extras_at(physics, slot)->settling_shell, half_extents));
+}
+
+static void warn_character(tac_physics *physics, uint32_t slot, const tac_shape *shape) {
+    tac_convex convex = tac_convex_of_shape(shape);
+    if (shape->type == TAC_SHAPE_CAPSULE) {
+        tac_characters_note_shape(physics, slot, &convex);
+    } else {
+        tac_characters_remove(physics, slot);
     }
-    if (body_has_shell(body) && !tac_check_shell(body->shell, shape->half_extents)) return TAC_ERR_ARGUMENT;
-    if (is_settling(physics, slot) &&
-        !tac_check_shell(extras_at(physics, slot)->settling_shell, shape->half_extents)) {
-        return TAC_ERR_ARGUMENT;
-    }
-    tac_reshape(physics, slot, tac_convex_of_shape(shape), body->shell);
+}
+
+tac_status tac_reshape_set_shape(tac_physics *physics, uint32_t slot, const tac_shape *shape) {
+    tac_body *body = body_at(physics, slot);
+    bool cuboid = shape->type == TAC_SHAPE_CUBOID;
+    if (!tac_check_kind_for_shape(body->kind, shape->type)) return TAC_ERR_WRONG_KIND;
+    if (cuboid && !shells_fit(physics, slot, shape->half_extents)) return TAC_ERR_ARGUMENT;
+
+    if (!cuboid) cancel_settling(physics, slot);
+    if (body->character) warn_character(physics, slot, shape);
+    tac_body_take_shape(body, shape);
+    if (body_is_triangles(body)) tac_pairs_end_ruled_out(physics, slot, TAC_REASON_RESHAPED);
+    tac_reshape_shell(physics, slot, cuboid ? body->shell : NO_SHELL);
     return TAC_OK;
 }
 
 tac_status tac_reshape_raise_shell(tac_physics *physics, uint32_t slot, tac_shell shell, uint32_t settle) {
     const tac_body *body = body_at(physics, slot);
-    if (body->shape.kind != TAC_CONVEX_CUBOID) {
+    if (body->geometry || body->shape.kind != TAC_CONVEX_CUBOID) {
         return tac_entity_refuse(entity_at(physics, slot), TAC_ERR_WRONG_KIND,
                                  "is not a cuboid, and only a cuboid can have a shell");
     }
     if (!tac_check_shell(shell, body->shape.half)) return TAC_ERR_ARGUMENT;
     if (settle == 0) {
         cancel_settling(physics, slot);
-        tac_reshape(physics, slot, body->shape, shell);
+        tac_reshape_shell(physics, slot, shell);
     } else {
         tac_extras *extras = tac_bodies_need_extras(&physics->bodies, slot);
         extras->settling_shell = shell;
@@ -67,5 +80,5 @@ void tac_reshape_drop_shell(tac_physics *physics, uint32_t slot, uint32_t grace)
     cancel_settling(physics, slot);
     if (!body_has_shell(body)) return;
     if (grace > 0) tac_narrow_grant_grace(physics, slot, physics->schedule.tick + grace);
-    tac_reshape(physics, slot, body->shape, NO_SHELL);
+    tac_reshape_shell(physics, slot, NO_SHELL);
 }

@@ -3,8 +3,8 @@
 
 #include "physics/bodies.h"
 
-/* Gives the body this shape and this shell, now. */
-void tac_reshape(tac_physics *physics, uint32_t slot, tac_convex shape, tac_shell shell);
+/* Gives the body this shell, or none, now. */
+void tac_reshape_shell(tac_physics *physics, uint32_t slot, tac_shell shell);
 
 tac_status tac_reshape_set_shape(tac_physics *physics, uint32_t slot, const tac_shape *shape);
 tac_status tac_reshape_raise_shell(tac_physics *physics, uint32_t slot, tac_shell shell, uint32_t settle);

@@ -1,6 +1,5 @@
 #include <tactus/limits.h>
 
-#include "physics/geometry/mass.h"
 #include "physics/math/trigonometry.h"
 #include "physics/physics.h"
 
@@ -33,14 +32,15 @@ void tac_awake_release(tac_awake *awake, const tac_allocator *allocator) {
 
 static tac_body_constants constants_of(const tac_physics *physics, const tac_body *body) {
     bool ball = body->shape.kind == TAC_CONVEX_BALL;
+    float off_centre = vec3_length(body_pivot(body));
     tac_body_constants constants = {.max_speed = MAX_SPEED,
                                     .max_spin =
                                         ball ? MAX_BALL_SPIN : MAX_TURN * (float)physics->settings.step_rate,
-                                    .core_reach = vec3_length(body_core_extents(body, GREATEST_SWELL)),
-                                    .reach = vec3_length(body_core_extents(body, 1)) + body->shape.radius};
+                                    .core_reach = body_core_reach(body, GREATEST_SWELL) + off_centre,
+                                    .reach = body_core_reach(body, 1) + off_centre + body->shape.radius};
     if (!body_is_dynamic(body)) return constants;
 
-    tac_mass mass = tac_mass_of(&body->shape, body->density);
+    tac_mass mass = body_mass(body);
     constants.inverse_mass = 1 / mass.mass;
     constants.gravity_scale = body->gravity_scale;
     constants.linear_damping = body->linear_damping;
@@ -57,14 +57,17 @@ void tac_awake_add(tac_physics *physics, uint32_t slot) {
     tac_awake *awake = &physics->awake;
     const tac_body *body = body_at(physics, slot);
     awake->indices.items[slot] = awake->movers.count;
-    *TAC_PUSH(awake->movers) =
-        (tac_mover){.constants = constants_of(physics, body),
-                    .entity = entity_at(physics, slot),
-                    .fat = body->in_tree ? tree_item_box(&physics->broadphase.moving, slot) : box_empty(),
-                    .arrival = 1,
-                    .slot = slot};
+    *TAC_PUSH(awake->movers) = (tac_mover){.constants = constants_of(physics, body),
+                                           .entity = entity_at(physics, slot),
+                                           .fat = body->in_tree && !body->in_fixed_tree
+                                                      ? tree_item_box(&physics->broadphase.moving, slot)
+                                                      : box_empty(),
+                                           .arrival = 1,
+                                           .slot = slot,
+                                           .has_geometry = body->geometry != NULL};
     *TAC_PUSH(awake->travels) = (tac_travel){0};
     tac_pairs_refresh_activity(physics, slot);
+    refresh_joints(physics, slot);
 }
 
 void tac_awake_remove(tac_physics *physics, uint32_t slot) {
@@ -75,9 +78,15 @@ void tac_awake_remove(tac_physics *physics, uint32_t slot) {
     awake->indices.items[awake->movers.items[index].slot] = index;
     awake->indices.items[slot] = 0;
     tac_pairs_refresh_activity(physics, slot);
+    refresh_joints(physics, slot);
 }
 
 void tac_awake_refresh(tac_physics *physics, uint32_t slot) {
     uint32_t index = awake_index(physics, slot);
-    if (index) physics->awake.movers.items[index].constants = constants_of(physics, body_at(physics, slot));
+    const tac_body *body = body_at(physics, slot);
+    if (index) {
+        physics->awake.movers.items[index].constants = constants_of(physics, body);
+        physics->awake.movers.items[index].has_geometry = body->geometry != NULL;
+    }
+    refresh_joints(physics, slot);
 }

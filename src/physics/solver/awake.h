@@ -14,6 +14,7 @@ typedef struct tac_mover {
     uint32_t rest_steps; /* for how long it has been nearly still */
     uint32_t search;     /* the last search for an island that reached it in this step, or 0 */
     uint32_t slot;
+    bool has_geometry; /* so its principal axes may not be its own */
 } tac_mover;
 
 /* There is room for every slot, so that waking needs no memory. */
@@ -31,5 +32,5 @@ void tac_awake_release(tac_awake *awake, const tac_allocator *allocator);
 void tac_awake_add(tac_physics *physics, uint32_t slot);
 void tac_awake_remove(tac_physics *physics, uint32_t slot);
 
-/* Call it after changing the surface of a body, awake or not. */
+/* Call it after changing the surface, mass, damping or kind of a body, awake or not. */
 void tac_awake_refresh(tac_physics *physics, uint32_t slot);

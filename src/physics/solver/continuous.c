@@ -2,7 +2,7 @@
 
 #include "physics/contacts/encounter.h"
 #include "physics/contacts/tolerances.h"
-#include "physics/physics.h"
+#include "physics/shells/piece_pairs.h"
 
 /* A sweep ends at a gap between 1 and 3 mm: a touch by the contract, but not yet an overlap, whose soft
  * contact would let part of the speed through. */
@@ -12,10 +12,19 @@ static const float IMPACT_TOLERANCE = 0.002F;
 /* An impact at the very start of a step still needs a path of some length. */
 static const float EARLIEST_ARRIVAL = 1e-6F;
 
-static tac_gap exact_gauge(void *context, tac_placed a, tac_placed b, float enough, tac_vec3 hint) {
-    (void)enough;
+/* The search for one body's first impact. The body is on side 0. */
+typedef struct impact_search {
+    tac_gate *gate;
+    const tac_path *paths;
+    float thickness;
+    float time;
+    tac_vec3 carry; /* how far what it hit goes on along the normal, in the rest of the step */
+} impact_search;
+
+/* The gate has no say here: a body is stopped by the true surface. */
+static tac_gap signed_gauge(void *context, tac_placed a, tac_placed b, float enough, tac_vec3 hint) {
     ((tac_gate *)context)->exact_tests++;
-    return tac_gap_between(a, b, hint);
+    return enough < 0 ? tac_gap_or_depth_between(a, b) : tac_gap_between(a, b, hint);
 }
 
 static tac_sweep_result run(tac_sweep sweep, const tac_convex *moving, float target) {
@@ -25,102 +34,119 @@ static tac_sweep_result run(tac_sweep sweep, const tac_convex *moving, float tar
     return tac_sweep_first_touch(&sweep);
 }
 
-static tac_convex shrunk(tac_convex convex, float by) {
-    tac_vec3 inwards = vec3(float_sign(convex.half.x), float_sign(convex.half.y), float_sign(convex.half.z));
-    if (convex.radius > 0) {
-        convex.radius -= by;
-    } else {
-        convex.half = vec3_add_scaled(convex.half, inwards, -by);
-    }
-    return convex;
-}
-
-static tac_gap gap_at_start(const tac_sweep *sweep, const tac_convex *moving) {
-    tac_frame from = tac_path_frame(sweep->path_a, 0), fixed = tac_path_frame(sweep->path_b, 0);
-    return exact_gauge(sweep->context, (tac_placed){moving, &from}, (tac_placed){sweep->b, &fixed}, 0,
-                       sweep->hint);
-}
-
 /* A pair that already touches would freeze the body, so there only a small ball at its centre is kept out. */
-static float core_impact_time(const tac_sweep *sweep, float thickness) {
+static tac_sweep_result core_impact(const tac_sweep *sweep, float thickness) {
     tac_convex core = {.kind = TAC_CONVEX_BALL, .radius = thickness / 4};
-    tac_gap gap = gap_at_start(sweep, &core);
-    if (gap.distance <= 0) {
-        bool centre_outside = !gap.buried && gap.distance > -core.radius;
-        return centre_outside && vec3_dot(sweep->path_a->carrier.shift, gap.normal) > 0 ? 0 : sweep->until;
-    }
     tac_sweep_result result = run(*sweep, &core, 0);
-    return result.touched ? result.time : sweep->until;
+    if (!result.touched || result.time > 0) return result;
+    const tac_gap *gap = &result.gap;
+    tac_vec3 approach = vec3_sub(tac_path_velocity(sweep->path_a, 0, gap->point_a),
+                                 tac_path_velocity(sweep->path_b, 0, gap->point_a));
+    bool centre_outside = !gap->buried && gap->distance > -core.radius;
+    result.touched = centre_outside && vec3_dot(gap->normal, approach) > 0;
+    return result;
 }
 
-/* The time of the impact between two pieces, or the sweep's `until` if there is none before. */
-static float impact_time(const tac_sweep *sweep, float thickness) {
+static tac_sweep_result piece_impact(const tac_sweep *sweep, float thickness) {
     /* A graze is left to the contacts. A body that slides from one floor tile to the next is not stopped. */
-    float size = vec3_smallest(vec3_abs(sweep->a->half)) + sweep->a->radius;
-    tac_convex inner = shrunk(*sweep->a, float_min(TAC_SLOP, size / 4));
-    tac_sweep_result deep = run(*sweep, &inner, 0);
-    if (!deep.touched) return sweep->until;
-
+    tac_sweep_result deep = run(*sweep, sweep->a, -float_min(TAC_SLOP, thickness / 4));
+    if (!deep.touched) return deep;
     tac_sweep_result first = run(*sweep, sweep->a, IMPACT_GAP);
-    if (!first.touched) return deep.time;
-    return first.time > 0 ? first.time : core_impact_time(sweep, thickness);
+    if (!first.touched) return deep;
+    return first.time > 0 ? first : core_impact(sweep, thickness);
 }
 
-static float earliest_impact(tac_physics *physics, const tac_pair *pair, float until) {
-    tac_encounter encounter;
-    tac_encounter_begin(&encounter, physics, pair->slots);
-    tac_encounter_trace(&encounter, physics);
-    const tac_surface *surfaces = encounter.meeting.surfaces;
-    float thickness = body_thickness(body_at(physics, pair->slots[0]));
+static float sweep_pieces(void *context, const tac_piece_pair *pair) {
+    impact_search *search = context;
+    tac_path storage[2];
+    tac_sweep sweep = {.a = pair->convexes[0],
+                       .b = pair->convexes[1],
+                       .path_a = piece_pair_path(pair, 0, search->paths, &storage[0]),
+                       .path_b = piece_pair_path(pair, 1, search->paths, &storage[1]),
+                       .tolerance = float_min(IMPACT_TOLERANCE, search->thickness / 8),
+                       .until = search->time,
+                       .gauge = signed_gauge,
+                       .context = search->gate};
+    if (tac_piece_pair_starts_behind(pair, sweep.path_a, sweep.path_b)) return search->time;
+    tac_sweep_result impact = piece_impact(&sweep, search->thickness);
+    if (!impact.touched || impact.time >= search->time) return search->time;
 
-    tac_sweep sweep = {.path_a = &encounter.paths[0],
-                       .path_b = &encounter.paths[1],
-                       .tolerance = float_min(IMPACT_TOLERANCE, thickness / 8),
-                       .until = until,
-                       .gauge = exact_gauge,
-                       .context = &physics->gate};
-    for (int a = 0; a < surfaces[0].count; a++) {
-        for (int b = 0; b < surfaces[1].count; b++) {
-            sweep.a = &surfaces[0].pieces[a];
-            sweep.b = &surfaces[1].pieces[b];
-            sweep.until = impact_time(&sweep, thickness);
-        }
+    search->time = impact.time;
+    search->carry = vec3_splat(0);
+    if (!impact.gap.buried) {
+        float speed =
+            vec3_dot(tac_path_velocity(sweep.path_b, impact.time, impact.gap.point_b), impact.gap.normal);
+        search->carry =
+            vec3_scale(impact.gap.normal, speed * float_max(sweep.path_b->arrival - impact.time, 0));
     }
-    return sweep.until;
+    return search->time;
 }
 
-static void stop_at(tac_physics *physics, uint32_t index, float time) {
-    tac_mover *mover = &physics->awake.movers.items[index];
-    tac_travel *travel = &physics->awake.travels.items[index];
-    tac_entity *entity = mover->entity;
-    tac_vec3 shift = vec3_scale(travel->shift, time);
-    entity->position = position_add(position_add(entity->position, vec3_negate(travel->shift)), shift);
-    entity->rotation = quat_turned(entity->rotation, vec3_scale(travel->turn, time - 1));
+static void sweep_against(tac_physics *physics, uint32_t slot, uint32_t other, impact_search *search) {
+    tac_encounter encounter;
+    tac_encounter_begin(&encounter, physics, (uint32_t[]){slot, other});
+    tac_encounter_trace(&encounter, physics);
+    search->paths = encounter.paths;
+    tac_piece_pairs_along(encounter.meeting.surfaces, encounter.paths, IMPACT_GAP, sweep_pieces, search);
+    search->paths = NULL;
+}
+
+/* A bullet goes on with what it hit, or it might chase a receding target for ever. */
+static void stop_at(tac_physics *physics, uint32_t slot, const impact_search *impact) {
+    tac_mover *mover = &physics->awake.movers.items[awake_index(physics, slot)];
+    tac_travel *travel = &physics->awake.travels.items[awake_index(physics, slot)];
+    float undone = 1 - float_min(impact->time / mover->arrival, 1);
+    tac_vec3 shift = vec3_add_scaled(impact->carry, travel->shift, -undone),
+             turn = vec3_scale(travel->turn, -undone);
+    body_move(body_at(physics, slot), mover->entity, shift, turn);
     /* The path is no longer steady, and the solver's separations are of a place that it did not reach. */
-    travel->stray += vec3_length(travel->shift) + TAC_CONTACT_REACH;
-    travel->shift = shift;
-    travel->turn = vec3_scale(travel->turn, time);
-    mover->arrival = float_max(time, EARLIEST_ARRIVAL);
+    travel->stray += vec3_length(travel->shift) + vec3_length(impact->carry) + TAC_CONTACT_REACH;
+    travel->shift = vec3_add(travel->shift, shift);
+    travel->turn = vec3_add(travel->turn, turn);
+    mover->arrival = float_max(impact->time, EARLIEST_ARRIVAL);
 }
 
-/* The body's bounds cover its path, so all that it could hit is among its pairs. */
-static void sweep_body(tac_physics *physics, uint32_t slot) {
-    const tac_pairs *pairs = &physics->pairs;
-    uint32_t index = awake_index(physics, slot);
+static bool could_reach(const tac_physics *physics, const tac_pair *pair) {
     const tac_travel *travels = physics->awake.travels.items;
-    float time = 1;
+    if (!pair->pushes || pair->barred) return false;
+    return pair->manifold != TAC_NONE ||
+           pair_clearance_after(pair, &travels[awake_index(physics, pair->slots[0])],
+                                &travels[awake_index(physics, pair->slots[1])]) <= 0;
+}
+
+/* The body's box covers its path, so all that it could hit is among its pairs. Returns whether it was
+ * carried. */
+static bool sweep_body(tac_physics *physics, uint32_t slot, bool against_statics) {
+    const tac_pairs *pairs = &physics->pairs;
+    impact_search search = {
+        .gate = &physics->gate, .thickness = body_thickness(body_at(physics, slot)), .time = 1};
     for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
          edge = edge_next(pairs, edge)) {
-        const tac_pair *pair = edge_pair(pairs, edge);
-        if (!pair->pushes || pair->barred || !body_is_static(body_at(physics, pair->slots[1]))) continue;
-        if (pair->manifold == TAC_NONE && pair_clearance_after(pair, &travels[index], &travels[0]) > 0)
-            continue;
-        time = earliest_impact(physics, pair, time);
+        const tac_body *other = body_at(physics, edge_other(pairs, edge));
+        bool wanted = against_statics ? body_is_static(other)
+                                      : !body_is_static(other) && !(other->bullet && body_is_dynamic(other));
+        if (wanted && could_reach(physics, edge_pair(pairs, edge)))
+            sweep_against(physics, slot, edge_other(pairs, edge), &search);
     }
-    if (time < 1) stop_at(physics, index, time);
+    if (search.time < 1) stop_at(physics, slot, &search);
+    return !vec3_is_zero(search.carry);
 }
 
-void tac_continuous_stop_fast_bodies(tac_physics *physics) {
-    const tac_indices *fast = &physics->solver.fast;
-    for (uint32_t i = 0; i < fast->count; i++) sweep_body(physics, fast->items[i]);
+bool tac_continuous_stop_fast_bodies(tac_physics *physics) {
+    tac_indices *fast = &physics->solver.fast;
+    for (uint32_t i = 0; i < fast->count; i++) sweep_body(physics, fast->items[i], true);
+
+    /* Every other path is final now. */
+    uint32_t carried = 0;
+    for (uint32_t i = 0; i < fast->count; i++) {
+        uint32_t slot = fast->items[i];
+        if (!body_at(physics, slot)->bullet || !sweep_body(physics, slot, false)) continue;
+        tac_broadphase_note_travel(physics, awake_index(physics, slot));
+        fast->items[carried++] = slot;
+    }
+
+    /* Being carried must not take a bullet through a wall either. */
+    if (!tac_broadphase_pair_escaped(physics)) return false;
+    for (uint32_t i = 0; i < carried; i++) sweep_body(physics, fast->items[i], true);
+    return true;
 }

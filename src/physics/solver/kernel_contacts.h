@@ -6,6 +6,10 @@
 /* Overlap is pushed out no faster than this, in m/s, so that a body spawned inside another leaves gently. */
 static const float MAX_PUSH_SPEED = 3;
 
+/* A soft contact lets 6% of the closing speed through, but never more than this, in m/s. Without the limit, a
+ * body that is driven into a wall at 300 m/s every tick works its way through. */
+static const float MAX_SINK_SPEED = 0.25F;
+
 /* Slower hits, in m/s, do not bounce, or bouncing would never end. */
 static const float BOUNCE_THRESHOLD = 1;
 
@@ -46,6 +50,7 @@ TAC_ALWAYS_INLINE void push_block(const tac_solve *solve, const cursor *at) {
         lanes rigid = point->mass * (speed + point->separation * (1 / solve->substep));
         lanes bias = lanes_max(soft.rate * point->separation, lanes_splat(-MAX_PUSH_SPEED));
         lanes springy = soft.mass_scale * point->mass * (speed + bias) + soft.impulse_scale * row->impulse;
+        springy = lanes_min(springy, point->mass * (speed + MAX_SINK_SPEED));
         press(at, &m, &pressing, row, &row->impulse, -lanes_select(point->separation > 0, rigid, springy));
     }
     end_pressing(at, &m, &pressing);

@@ -5,5 +5,5 @@
 
 void tac_load_bodies(tac_physics *physics);
 
-/* Adds the tick's forces to the pulls. The inverse masses must be ready. */
+/* Adds the tick's forces to the pulls. */
 void tac_load_forces(tac_physics *physics);

@@ -27,8 +27,12 @@ static void write_body(tac_physics *physics, uint32_t index) {
 
     const tac_travel *travel = &physics->awake.travels.items[index];
     tac_entity *entity = mover->entity;
-    entity->position = position_add(entity->position, travel->shift);
-    entity->rotation = solver->bodies.bodies[index].rotation;
+    if (body->geometry) {
+        body_move(body, entity, travel->shift, travel->turn);
+    } else {
+        entity->position = position_add(entity->position, travel->shift);
+        entity->rotation = solver->bodies.bodies[index].rotation;
+    }
     entity->velocity = solver->bodies.velocities[index].linear;
     entity->angular_velocity = solver->bodies.velocities[index].angular;
     mover->arrival = 1;

@@ -1,0 +1,119 @@
+#include "physics/shells/touching.h"
+
+#include <float.h>
+
+#include "physics/shells/piece_pairs.h"
+
+/* How far beyond a touch, in metres, a geometry's pieces are looked at. A pair that has none so near is not
+ * tested again until it has travelled that far. */
+static const float LOOK_AHEAD = 0.05F;
+
+/* What is known before any piece has been looked at: those that will not be are farther than this. */
+static tac_touch farther_than(const tac_surface surfaces[2], float margin) {
+    return (tac_touch){.gap.distance = surfaces[0].geometry || surfaces[1].geometry ? margin : FLT_MAX};
+}
+
+typedef struct standing_search {
+    const tac_meeting *meeting;
+    const tac_inquiry *inquiry;
+    float enough;
+    tac_touch nearest;
+} standing_search;
+
+static tac_gap probe_pieces(const tac_inquiry *inquiry, tac_placed a, tac_placed b, float enough) {
+    tac_gap gap = tac_gate_measure(inquiry->gate, a, b, enough, inquiry->hint);
+    return gap.buried && inquiry->describes ? tac_gap_or_depth_between(a, b) : gap;
+}
+
+/* With no inquiry it measures, and never has enough. */
+static float look_at_pair(void *context, const tac_piece_pair *pair) {
+    standing_search *search = context;
+    tac_frame frame_a = piece_pair_frame(pair, 0, search->meeting->frames);
+    tac_frame frame_b = piece_pair_frame(pair, 1, search->meeting->frames);
+    tac_placed a = {pair->convexes[0], &frame_a}, b = {pair->convexes[1], &frame_b};
+    tac_gap gap = search->inquiry ? probe_pieces(search->inquiry, a, b, search->enough)
+                                  : tac_gap_or_depth_between(a, b);
+    if (gap.distance < search->nearest.gap.distance)
+        search->nearest = (tac_touch){gap, {pair->labels[0], pair->labels[1]}};
+    return gap.distance <= search->enough ? -1 : 1;
+}
+
+tac_touch tac_meeting_probe(const tac_meeting *meeting, const tac_inquiry *inquiry, float enough) {
+    const tac_surface *surfaces = meeting->surfaces;
+    if (surfaces_are_convex(surfaces)) {
+        return (tac_touch){
+            probe_pieces(inquiry, meeting_piece(meeting, 0, 0), meeting_piece(meeting, 1, 0), enough),
+            {surface_label(&surfaces[0], 0), surface_label(&surfaces[1], 0)}};
+    }
+    standing_search search = {meeting, inquiry, enough, farther_than(surfaces, enough + LOOK_AHEAD)};
+    tac_piece_pairs_near(meeting, enough + LOOK_AHEAD, look_at_pair, &search);
+    return search.nearest;
+}
+
+tac_touch tac_meeting_measure(const tac_meeting *meeting) {
+    standing_search search = {meeting, NULL, -FLT_MAX, {.gap.distance = FLT_MAX}};
+    bool sees_all = !meeting->surfaces[0].geometry && !meeting->surfaces[1].geometry;
+    /* The search widens until it finds something, and then to that distance, within which the nearest must
+     * be. */
+    float margin = LOOK_AHEAD;
+    for (;;) {
+        tac_piece_pairs_near(meeting, margin, look_at_pair, &search);
+        float found = search.nearest.gap.distance;
+        if (sees_all || found <= margin) return search.nearest;
+        margin = float_min(found, 2 * margin);
+    }
+}
+
+bool tac_meeting_touches_shell(const tac_meeting *meeting, int side, tac_gate *gate, float enough) {
+    if (meeting->surfaces[side].shell_count == 0) return false;
+    tac_meeting shell_only = *meeting;
+    shell_only.surfaces[side].count = shell_only.surfaces[side].shell_count;
+    return tac_meeting_probe(&shell_only, &(tac_inquiry){.gate = gate}, enough).gap.distance <= enough;
+}
+
+typedef struct moving_search {
+    const tac_path *paths;
+    const tac_inquiry *inquiry;
+    tac_swept_touch first;
+} moving_search;
+
+static tac_gap depth_at(const tac_sweep *sweep, float time) {
+    tac_frame frame_a = tac_path_frame(sweep->path_a, time), frame_b = tac_path_frame(sweep->path_b, time);
+    return tac_gap_or_depth_between((tac_placed){sweep->a, &frame_a}, (tac_placed){sweep->b, &frame_b});
+}
+
+static float sweep_pair(void *context, const tac_piece_pair *pair) {
+    moving_search *search = context;
+    const tac_inquiry *inquiry = search->inquiry;
+    tac_swept_touch *first = &search->first;
+    tac_path storage[2];
+    tac_sweep sweep = {.a = pair->convexes[0],
+                       .b = pair->convexes[1],
+                       .path_a = piece_pair_path(pair, 0, search->paths, &storage[0]),
+                       .path_b = piece_pair_path(pair, 1, search->paths, &storage[1]),
+                       .tolerance = inquiry->tolerance,
+                       .until = first->time,
+                       .hint = inquiry->hint,
+                       .gauge = tac_gate_measure,
+                       .context = inquiry->gate};
+    if (inquiry->fronts_only && tac_piece_pair_starts_behind(pair, sweep.path_a, sweep.path_b))
+        return first->time;
+
+    inquiry->gate->sweeps++;
+    tac_sweep_result result = tac_sweep_first_touch(&sweep);
+    bool earlier = result.touched && (!first->touched || result.time < first->time);
+    if (earlier && result.gap.buried && inquiry->describes) result.gap = depth_at(&sweep, result.time);
+    if (earlier || (!first->touched && result.gap.distance < first->touch.gap.distance)) {
+        *first = (tac_swept_touch){
+            earlier, earlier ? result.time : first->time, {result.gap, {pair->labels[0], pair->labels[1]}}};
+    }
+    return first->touched && first->time == 0 ? -1 : first->time;
+}
+
+tac_swept_touch tac_surfaces_sweep(const tac_surface surfaces[2], const tac_path paths[2],
+                                   const tac_inquiry *inquiry) {
+    moving_search search = {
+        paths, inquiry, {.time = inquiry->until, .touch = farther_than(surfaces, LOOK_AHEAD)}};
+    tac_piece_pairs_along(surfaces, paths, LOOK_AHEAD, sweep_pair, &search);
+    return search.first;
+}
