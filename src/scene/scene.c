@@ -28,6 +28,13 @@ void tac_scene_destroy(tac_scene *scene) {
     free(scene);
 }
 
+/* What a message says after "entity ID", or NULL if it does not mention this id. */
+static const char *said_of(const char *message, tac_id id) {
+    tac_id_text written = tac_id_format(id);
+    const char *mention = strstr(message, written.text);
+    return mention ? mention + strlen(written.text) : NULL;
+}
+
 /* The library words its errors in ids. Here they get the names that the file uses. */
 static void describe_failure(const tac_scene *scene, const tac_full_action *action, tac_status status,
                              char *text, size_t capacity) {
@@ -41,8 +48,9 @@ static void describe_failure(const tac_scene *scene, const tac_full_action *acti
         cause = "no such entity is alive";
         if (tac_entity_find(scene->facts.world, cast_id(cast, role))) role = action->values.other;
     }
-    (void)snprintf(text, capacity, "%s of \"%s\" is skipped: %s", tac_ops[action->head.op].name,
-                   role != TAC_NONE ? cast_name(cast, role) : "", cause);
+    const char *said = status == TAC_ERR_WRONG_KIND ? said_of(cause, cast_id(cast, role)) : NULL;
+    (void)snprintf(text, capacity, "%s of \"%s\" is skipped: %s%s", tac_ops[action->head.op].name,
+                   role != TAC_NONE ? cast_name(cast, role) : "", said ? "it" : "", said ? said : cause);
 }
 
 static tac_status play_action(tac_scene *scene, const tac_full_action *action) {

@@ -162,3 +162,9 @@ TEST(an_action_that_fails_warns_and_changes_nothing) {
     EXPECT_TEXT(got.out, "'ticks':3,'entities':2");
     EXPECT(!strstr(got.out, "query"));
 }
+
+TEST(a_warning_about_the_kind_of_body_uses_its_name) {
+    outcome got = play_in_space(1, "{'id': 'ball'}",
+                                "{'tick': 1, 'op': 'move_to', 'id': 'ball', 'position': [1, 0, 0]}");
+    EXPECT_TEXT(got.err, "move_to of 'ball' is skipped: it is not kinematic");
+}
