@@ -7,19 +7,9 @@ function(tactus_sources result)
     set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
-# Adds a static library, which may have no sources.
-function(tactus_static_library target)
-    set(empty "${PROJECT_BINARY_DIR}/empty.c")
-    if(NOT ARGN)
-        file(CONFIGURE OUTPUT "${empty}" CONTENT "typedef int tac_empty;\n")
-        set(ARGN "${empty}")
-    endif()
-    add_library(${target} STATIC ${ARGN})
-endfunction()
-
 # Adds one layer as the library tactus::NAME.
 function(tactus_layer name)
-    tactus_static_library(tactus_${name} ${ARGN})
+    add_library(tactus_${name} STATIC ${ARGN})
     add_library(tactus::${name} ALIAS tactus_${name})
     target_include_directories(tactus_${name} PRIVATE "${PROJECT_SOURCE_DIR}/src")
     tactus_optimise_at_link_time(tactus_${name})

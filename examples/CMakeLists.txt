@@ -17,13 +17,10 @@ endforeach()
 # The skimmer game is a library, so that its tests can play it too.
 tactus_sources(sources skimmer)
 list(REMOVE_ITEM sources skimmer/main.c)
-tactus_static_library(skimmer_game ${sources})
+add_library(skimmer_game STATIC ${sources})
 target_include_directories(skimmer_game PUBLIC .)
 target_link_libraries(skimmer_game PUBLIC tactus::tactus)
-file(GLOB main CONFIGURE_DEPENDS skimmer/main.c)
-if(main)
-    add_example(skimmer skimmer/main.c skimmer_game)
-endif()
+add_example(skimmer skimmer/main.c skimmer_game)
 
 # The README's first C block is a complete game.
 file(GLOB readme CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md")
