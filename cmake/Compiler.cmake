@@ -34,12 +34,14 @@ if(TACTUS_LTO AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE MATCHE
     check_ipo_supported(RESULT TACTUS_USE_LTO LANGUAGES C)
 endif()
 if(TACTUS_USE_LTO)
-    add_link_options(-fno-lto)
+    # Never both flags: with -fno-lto anywhere on the line, GCC ignores -flto.
+    add_link_options($<IF:$<BOOL:$<TARGET_PROPERTY:TACTUS_LINK_WITH_LTO>>,-flto=auto,-fno-lto>)
 endif()
 
 function(tactus_optimise_at_link_time target)
     if(TACTUS_USE_LTO)
         target_compile_options(${target} PRIVATE -flto=auto -ffat-lto-objects)
-        target_link_options(${target} PRIVATE -flto=auto -ffp-contract=off -fno-math-errno)
+        set_property(TARGET ${target} PROPERTY TACTUS_LINK_WITH_LTO ON)
+        target_link_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
     endif()
 endfunction()
