@@ -20,11 +20,12 @@ static void create_mesh(scene *made) {
     uint32_t indices[3 * MOST_TRIANGLES];
     for (uint32_t i = 0; i < 3 * made->count; i++) {
         vertices[i] = dvec3_narrow(made->corners[i / 3][i % 3]);
-        made->corners[i / 3][i % 3] = dvec3_widen(vertices[i]);
         indices[i] = i;
     }
     EXPECT_OK(tac_geometry_create_mesh(NULL, vertices, 3 * (size_t)made->count, indices, made->count,
                                        &made->geometry));
+    /* Not in the loop above: GCC 12 drops the rounding from a vector that is narrowed and at once widened. */
+    for (uint32_t i = 0; i < 3 * made->count; i++) made->corners[i / 3][i % 3] = dvec3_widen(vertices[i]);
 }
 
 static float random_scale(random_source *source) {
