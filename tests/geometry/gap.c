@@ -132,3 +132,19 @@ TEST(a_small_piece_is_measured_precisely_on_the_largest_floor) {
         EXPECT_BETWEEN(&pair, height_above(&small, gap.point_b), -1e-6, 1e-6);
     }
 }
+
+TEST(a_triangle_that_rounding_has_made_a_line_is_measured_as_one) {
+    tac_triangle line = {.corners = {{-1, 0, 0}, {0, 0, 0}, {1, 0, 0}}, .normal = {0, 1, 0}};
+    piece sliver = piece_of(TAC_CONVEX_TRIANGLE, vec3(1, 0, 0));
+    sliver.convex.triangle = &line;
+    random_source source = {3};
+    for (int i = 0; i < 600; i++) {
+        piece other = random_piece(&source, i % 5 ? PAIRS_ORDINARY : PAIRS_ALIGNED,
+                                   (tac_convex_kind)(i % (TAC_CONVEX_HULL + 1)), false);
+        other.frame.origin = random_vec3(&source, -2, 2);
+        if (i % 2) other.frame.origin.z = 0;
+        piece_pair pair = {other, sliver};
+        double truth = true_gap(&pair), within = rounding_of(&pair);
+        EXPECT_BETWEEN(&pair, gap_of(other, sliver).distance, truth - within, truth + within);
+    }
+}

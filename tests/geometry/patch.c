@@ -229,3 +229,19 @@ TEST(a_small_body_gets_precise_points_on_the_largest_floor) {
     expect_point(&lying, vec3(0.05F, -0.0495F, 0), -0.001);
     expect_point(&rolling, vec3(0, -0.0495F, 0), -0.001);
 }
+
+TEST(a_small_body_gets_precise_points_on_the_largest_triangle_and_hull) {
+    const tac_vec3 corners[] = {{-40000, 0, 30000}, {40000, 0, 30000}, {0, 0, -60000}, {0, -8, 0}};
+    const piece floors[] = {triangle_of(corners[0], corners[1], corners[2]), hull_of(corners, 4)};
+    piece box = cuboid(0.05F, 0.05F, 0.05F), log = turned(capsule(0.05F, 0.05F), along_z, QUARTER_TURN);
+    for (int kind = 0; kind < 2; kind++) {
+        piece floor = moved(turned(floors[kind], along_y, 1), 12345.678F, -0.049F, -3456.789F);
+        tac_patch standing = patch_of(floor, box), lying = patch_of(floor, log);
+        tac_patch rolling = patch_of(floor, ball(0.05F));
+        for (int i = 0; i < 4; i++) {
+            expect_point(&standing, vec3(i & 1 ? 0.05F : -0.05F, -0.0495F, i & 2 ? 0.05F : -0.05F), -0.001);
+            expect_point(&lying, vec3(i & 1 ? 0.05F : -0.05F, -0.0495F, 0), -0.001);
+        }
+        expect_point(&rolling, vec3(0, -0.0495F, 0), -0.001);
+    }
+}

@@ -48,7 +48,7 @@ static tac_axis shallowest_axis(tac_placed a, tac_placed b) {
     best.normal = dvec3_negate(best.normal);
     tac_axis face = tac_best_face_axis(&polytope_a, &polytope_b);
     if (face.separation >= best.separation) best = face;
-    tac_axis edges = tac_best_edge_axis(&polytope_a, &polytope_b);
+    tac_axis edges = tac_best_edge_axis(&polytope_a, &polytope_b, &best);
     if (edges.separation > best.separation) best = edges;
     /* A face that was joined from several is not quite flat, and only the corners tell the exact depth. */
     if (b.convex->kind >= TAC_CONVEX_HULL) {

@@ -159,9 +159,9 @@ static bool join(tac_hull_storage *made, const tac_skin *skin, double tolerance)
 /* The least width is the least move that parts a hull from itself. */
 static double least_width(const tac_hull *hull) {
     tac_polytope polytope = hull_polytope(hull);
-    double by_face = -tac_best_face_axis(&polytope, &polytope).separation;
-    double by_edges = -tac_best_edge_axis(&polytope, &polytope).separation;
-    return by_face < by_edges ? by_face : by_edges;
+    tac_axis face = tac_best_face_axis(&polytope, &polytope);
+    tac_axis edges = tac_best_edge_axis(&polytope, &polytope, &face);
+    return -(edges.separation > face.separation ? edges : face).separation;
 }
 
 void tac_hull_from_skin(tac_hull_storage *storage, const tac_skin *skin, tac_dvec3 centre) {

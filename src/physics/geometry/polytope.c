@@ -16,12 +16,17 @@ double tac_separation_along(const tac_polytope *a, const tac_polytope *b, tac_dv
 
 tac_axis tac_best_face_axis(const tac_polytope *a, const tac_polytope *b) {
     tac_axis best = {.separation = -(double)INFINITY};
+    tac_dvec3 witness =
+        b->corners[0]; /* b's lowest corner under the best face, which rules out most others */
     for (int face = 0; face < a->topology->face_count; face++) {
         tac_dvec3 normal = a->normals[face];
-        tac_dvec3 lowest = b->corners[farthest_corner(b, dvec3_negate(normal))];
         tac_dvec3 on_face = a->corners[a->topology->faces[face].corners[0]];
+        if (dvec3_dot(normal, dvec3_sub(witness, on_face)) <= best.separation) continue;
+        tac_dvec3 lowest = b->corners[farthest_corner(b, dvec3_negate(normal))];
         double separation = dvec3_dot(normal, dvec3_sub(lowest, on_face));
-        if (separation > best.separation) best = (tac_axis){normal, separation, face, 0};
+        if (separation <= best.separation) continue;
+        best = (tac_axis){normal, separation, face, 0};
+        witness = lowest;
     }
     return best;
 }
@@ -60,24 +65,48 @@ static inline bool are_parallel(tac_dvec3 u, tac_dvec3 v) {
            PARALLEL * dvec3_length_squared(u) * dvec3_length_squared(v);
 }
 
+typedef struct ridge_list {
+    int count;
+    ridge ridges[TAC_POLYTOPE_EDGES];
+} ridge_list;
+
+/* Lists the edges that might part the polytope from another by more than `to_beat`. `witness` is a point of
+ * the other: if it is that deep under both of an edge's faces, it is at least as deep along the whole arc.
+ * Between round hulls this leaves a few edges of 186. */
+static void list_ridges(const tac_polytope *polytope, tac_dvec3 witness, double to_beat, ridge_list *list) {
+    double too_deep = to_beat < 0 ? to_beat : 0;
+    int count = 0;
+    for (int i = 0; i < polytope->topology->edge_count; i++) {
+        const tac_polytope_edge *edge = &polytope->topology->edges[i];
+        tac_dvec3 way = dvec3_sub(witness, polytope->corners[edge->corners[0]]);
+        if (polytope->topology->face_count > 0 &&
+            dvec3_dot(polytope->normals[edge->faces[0]], way) < too_deep &&
+            dvec3_dot(polytope->normals[edge->faces[1]], way) < too_deep) {
+            continue;
+        }
+        list->ridges[count++] = ridge_of(polytope, i);
+    }
+    list->count = count;
+}
+
 /* The arc of a triangle's edge is a half circle, from its front round the outside to its back. */
-static tac_axis best_edge_axis_to_triangle(const tac_polytope *a, const tac_polytope *triangle) {
-    bool a_is_bare = a->topology->face_count == 0;
+static tac_axis best_edge_axis_to_triangle(const ridge_list *edges_a, bool a_is_bare,
+                                           const tac_polytope *triangle) {
     tac_axis best = {.separation = -(double)INFINITY};
     for (int j = 0; j < 3; j++) {
         ridge edge_b = ridge_of(triangle, j);
         tac_dvec3 outward = dvec3_cross(edge_b.line, edge_b.left);
-        for (int i = 0; i < a->topology->edge_count; i++) {
-            ridge edge_a = ridge_of(a, i);
-            if (!a_is_bare && !arc_crosses(&edge_a, edge_b.line)) continue;
+        for (int i = 0; i < edges_a->count; i++) {
+            const ridge *edge_a = &edges_a->ridges[i];
+            if (!a_is_bare && !arc_crosses(edge_a, edge_b.line)) continue;
             tac_dvec3 out_of_a =
-                a_is_bare ? dvec3_cross(edge_a.line, edge_b.line) : arc_crossing(&edge_a, edge_b.line);
+                a_is_bare ? dvec3_cross(edge_a->line, edge_b.line) : arc_crossing(edge_a, edge_b.line);
             bool backwards = dvec3_dot(out_of_a, outward) > 0;
-            if ((backwards && !a_is_bare) || are_parallel(edge_a.line, edge_b.line)) continue;
+            if ((backwards && !a_is_bare) || are_parallel(edge_a->line, edge_b.line)) continue;
 
             tac_dvec3 normal = dvec3_unit(backwards ? dvec3_negate(out_of_a) : out_of_a);
-            double separation = dvec3_dot(normal, dvec3_sub(edge_b.start, edge_a.start));
-            if (separation > best.separation) best = (tac_axis){normal, separation, i, j};
+            double separation = dvec3_dot(normal, dvec3_sub(edge_b.start, edge_a->start));
+            if (separation > best.separation) best = (tac_axis){normal, separation, edge_a->index, j};
         }
     }
     return best;
@@ -104,20 +133,21 @@ static inline void try_edges(const tac_polytope *a, const tac_polytope *b, const
     if (separation > best->separation) *best = (tac_axis){normal, separation, edge_a->index, edge_b->index};
 }
 
-tac_axis tac_best_edge_axis(const tac_polytope *a, const tac_polytope *b) {
-    if (polytope_is_triangle(b)) return best_edge_axis_to_triangle(a, b);
-    ridge ridges[TAC_POLYTOPE_EDGES];
-    int count = b->topology->edge_count;
-    for (int j = 0; j < count; j++) ridges[j] = ridge_of(b, j);
-
+tac_axis tac_best_edge_axis(const tac_polytope *a, const tac_polytope *b, const tac_axis *rival) {
     bool a_is_bare = a->topology->face_count == 0; /* a capsule's edge is outermost all the way round */
+    ridge_list edges_a, edges_b;
+    list_ridges(a, b->corners[farthest_corner(b, dvec3_negate(rival->normal))], rival->separation, &edges_a);
+    if (polytope_is_triangle(b)) return best_edge_axis_to_triangle(&edges_a, a_is_bare, b);
+
     tac_axis best = {.separation = -(double)INFINITY};
-    for (int i = 0; i < a->topology->edge_count; i++) {
-        ridge edge_a = ridge_of(a, i);
-        for (int j = 0; j < count; j++) {
-            if (!arc_crosses(&ridges[j], edge_a.line)) continue;
-            if (a_is_bare || arc_crosses(&edge_a, ridges[j].line))
-                try_edges(a, b, &edge_a, &ridges[j], &best);
+    if (edges_a.count == 0) return best;
+    list_ridges(b, a->corners[farthest_corner(a, rival->normal)], rival->separation, &edges_b);
+    for (int i = 0; i < edges_a.count; i++) {
+        const ridge *edge_a = &edges_a.ridges[i];
+        for (int j = 0; j < edges_b.count; j++) {
+            const ridge *edge_b = &edges_b.ridges[j];
+            if (!arc_crosses(edge_b, edge_a->line)) continue;
+            if (a_is_bare || arc_crosses(edge_a, edge_b->line)) try_edges(a, b, edge_a, edge_b, &best);
         }
     }
     return best;

@@ -55,9 +55,9 @@ double tac_separation_along(const tac_polytope *a, const tac_polytope *b, tac_dv
 /* The face of a that b is farthest above. */
 tac_axis tac_best_face_axis(const tac_polytope *a, const tac_polytope *b);
 
-/* The best of the axes square to an edge of each. a may be a ball's or a capsule's core, but b has faces.
- * Only b may be a triangle. */
-tac_axis tac_best_edge_axis(const tac_polytope *a, const tac_polytope *b);
+/* The best of the axes square to an edge of each, if that beats `rival`; otherwise any of them, or none.
+ * a may be a ball's or a capsule's core, but b has faces. Only b may be a triangle. */
+tac_axis tac_best_edge_axis(const tac_polytope *a, const tac_polytope *b, const tac_axis *rival);
 
 /* Of the faces around the corner that is farthest along `direction`, the one that looks most that way. */
 int tac_polytope_face_towards(const tac_polytope *polytope, tac_dvec3 direction);

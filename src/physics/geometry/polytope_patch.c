@@ -49,7 +49,8 @@ static bool press(const tac_polytope *a, const tac_polytope *b, float slop, floa
     }
     if (patch->separation > reach) return true;
 
-    tac_axis edges = tac_best_edge_axis(a, b);
+    tac_axis pressed = {.normal = dvec3_widen(patch->normal), .separation = (double)patch->separation};
+    tac_axis edges = tac_best_edge_axis(a, b, &pressed);
     if ((float)edges.separation > patch->separation + slop) {
         return press_on_edges(a, b, &edges, slop, reach, patch);
     }

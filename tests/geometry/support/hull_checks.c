@@ -27,7 +27,7 @@ void place_cloud(tac_vec3 *points, size_t count, tac_vec3 scale, tac_quat rotati
     }
 }
 
-static double height_above_hull(const tac_hull *hull, tac_dvec3 point) {
+double height_above_hull(const tac_hull *hull, tac_dvec3 point) {
     double most = -(double)INFINITY;
     for (int face = 0; face < hull->topology.face_count; face++) {
         most = fmax(most, dvec3_dot(hull->normals[face], point) - hull->offsets[face]);

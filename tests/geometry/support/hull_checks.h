@@ -23,5 +23,6 @@ void place_cloud(tac_vec3 *points, size_t count, tac_vec3 scale, tac_quat rotati
 /* Fails unless the hull is a closed convex polytope, to within some metres, and agrees with its geometry. */
 void expect_sound_hull(const tac_geometry *geometry, double within);
 
-/* How far a point of the geometry's frame is above the plane of any face. */
+/* The most that a point is above the plane of any face: in the hull's own frame, and in its geometry's. */
+double height_above_hull(const tac_hull *hull, tac_dvec3 point);
 double height_above_faces(const tac_geometry *geometry, tac_vec3 point);
