@@ -14,6 +14,10 @@ add_compile_definitions(_XOPEN_SOURCE=700)
 # root is one instruction.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 
+# GCC 12's straight-line vectoriser drops the rounding when a vector goes from double to float and back, so
+# results would depend on the compiler.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-slp-vectorize>")
+
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 if(TACTUS_WERROR)

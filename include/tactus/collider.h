@@ -18,9 +18,10 @@ enum {
 
 typedef struct tac_collider_def {
     size_t size;
+    tac_shape shape; /**< Default: a ball of the world's `default_radius`. A mesh cannot be dynamic, and a
+                        heightfield must be static. */
+
     tac_body_kind body; /**< Default: dynamic. */
-    tac_shape shape;    /**< Default: a ball of the world's `default_radius`. A mesh cannot be dynamic, and a
-                           heightfield must be static. */
 
     /** Up from the start; on a cuboid only. Default: none, with scale 3. */
     tac_shell shell;

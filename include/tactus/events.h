@@ -77,6 +77,12 @@ static inline const tac_event_side *tac_event_other_side(const tac_event *event,
     return side == event->a ? event->b : event->a;
 }
 
+/** The side's entity, or NULL if that life of it has ended, even if its id has been spawned again. */
+static inline const tac_entity *tac_event_side_entity(const tac_world *world, const tac_event_side *side) {
+    const tac_entity *entity = tac_entity_find(world, side->id);
+    return tac_entity_incarnation(entity) == side->incarnation ? entity : NULL;
+}
+
 /** A contact that has started and not stopped, seen from one of its entities. */
 typedef struct tac_contact {
     tac_id other;

@@ -9,7 +9,7 @@
 #include <tactus/shape.h>
 
 /** The convex hull of some points. Of more than TAC_MAX_HULL_CORNERS corners it keeps those that matter most.
- *  @return TAC_ERR_ARGUMENT if the points lie within TAC_MIN_SIZE of a plane. */
+ *  @return TAC_ERR_ARGUMENT if it is thinner than TAC_MIN_SIZE in any direction. */
 TAC_API tac_status tac_geometry_create_hull(const tac_allocator *allocator, const tac_vec3 *points,
                                             size_t count, tac_geometry **geometry);
 

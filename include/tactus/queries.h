@@ -13,7 +13,10 @@ TAC_API tac_status tac_physics_read_collider(tac_physics *physics, tac_id id, ta
 typedef struct tac_body_state {
     float mass;              /**< In kilograms; 0 unless the body is dynamic. */
     tac_vec3 centre_of_mass; /**< In its own axes. A dynamic body's velocity is that of this point. */
-    bool asleep;             /**< Never true of a static or culled body. */
+    tac_vec3
+        local_position; /**< An attachment's pose in its parent's axes; otherwise zero and the identity. */
+    tac_quat local_rotation;
+    bool asleep; /**< Never true of a static or culled body. */
     bool culled;
     bool collides; /**< It is enabled (with its parent), past its spawn window and not culled. */
     uint8_t reserved[1];

@@ -52,7 +52,7 @@ typedef struct tac_extras {
     uint32_t parent, first_child, next_sibling, previous_sibling;
     tac_vec3 local_position; /* an attachment's pose in its parent's axes */
     tac_quat local_rotation;
-    tac_vec3 local_shift, local_turn; /* how that changed in the last step */
+    tac_vec3 local_shift, local_turn; /* how that changes in the step under way */
 
     tac_position target_position; /* of a move_to */
     tac_quat target_rotation;

@@ -40,7 +40,6 @@ void tac_moves_land(tac_physics *physics, uint32_t slot) {
 void tac_moves_step_attachment(tac_physics *physics, uint32_t slot) {
     tac_body *body = body_at(physics, slot);
     tac_extras *extras = extras_at(physics, slot);
-    extras->local_shift = extras->local_turn = vec3_splat(0);
     if (!body->has_move) return;
 
     float part = 1 / (float)schedule_steps_left(&physics->schedule);
@@ -54,6 +53,13 @@ void tac_moves_step_attachment(tac_physics *physics, uint32_t slot) {
 }
 
 void tac_moves_finish(tac_physics *physics) {
+    /* An attachment that now comes to rest must not seem to sweep again in later steps. */
+    const tac_indices *attachments = &physics->solver.attachments;
+    for (uint32_t i = 0; i < attachments->count; i++) {
+        tac_extras *extras = extras_at(physics, attachments->items[i]);
+        extras->local_shift = extras->local_turn = vec3_splat(0);
+    }
+
     const tac_indices *arrived = &physics->solver.arrived;
     for (uint32_t i = 0; i < arrived->count; i++) {
         uint32_t slot = arrived->items[i];

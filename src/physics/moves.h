@@ -14,8 +14,8 @@ void tac_moves_steer(tac_physics *physics, uint32_t slot, tac_body_constants *co
 /* In the tick's last step, removes the rounding from where the body has got to. */
 void tac_moves_land(tac_physics *physics, uint32_t slot);
 
-/* Advances an attachment's local pose, whether or not it has a move. */
+/* Advances an attachment's local pose, if it has a move. */
 void tac_moves_step_attachment(tac_physics *physics, uint32_t slot);
 
-/* After the tick's last step, makes all that has arrived stand. */
+/* After a step's events: makes all that has arrived stand. */
 void tac_moves_finish(tac_physics *physics);

@@ -72,6 +72,8 @@ tac_status tac_physics_read_body(tac_physics *physics, tac_id id, tac_body_state
                            .asleep = could_be_awake && !awake_index(physics, slot),
                            .culled = body->culled,
                            .collides = body_collides(body)};
+    read.local_position = body->attached ? extras_at(physics, slot)->local_position : vec3_splat(0);
+    read.local_rotation = body->attached ? extras_at(physics, slot)->local_rotation : (tac_quat){0, 0, 0, 1};
     tac_sized_give(state, state_size, &read, sizeof read);
     tac_float_mode_leave(mode);
     return TAC_OK;

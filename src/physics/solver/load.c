@@ -41,4 +41,5 @@ void tac_load_forces(tac_physics *physics) {
         pull->linear = vec3_add_scaled(pull->linear, change.linear, share);
         pull->angular = vec3_add_scaled(pull->angular, change.angular, share);
     }
+    tac_characters_load_forces(physics);
 }
