@@ -52,38 +52,53 @@ static void take_stance(const tac_physics *physics, tac_joint *joint) {
 
 /* Takes the lowest colour that is free on the bodies that the joint pushes. */
 static tac_joint_entry enter(tac_physics *physics, const tac_joint *joint) {
-    uint32_t *colours = physics->solver.joint_colours.items, spare = physics->awake.movers.count;
+    tac_joined_body *joined = physics->solver.joined_bodies.items;
+    uint32_t spare = physics->awake.movers.count;
     tac_joint_entry entry;
     for (int side = 0; side < 2; side++) {
         uint32_t index = awake_index(physics, joint->slots[side]);
         entry.bodies[side] = index;
         entry.targets[side] = index && body_is_dynamic(body_at(physics, joint->slots[side])) ? index : spare;
     }
-    colours[spare] = 0;
-    uint32_t free_colours = ~(colours[entry.targets[0]] | colours[entry.targets[1]]), rank = 0;
+    joined[spare].colours = 0;
+    uint32_t free_colours = ~(joined[entry.targets[0]].colours | joined[entry.targets[1]].colours), rank = 0;
     if (free_colours != 0) {
         uint32_t colour = (uint32_t)__builtin_ctz(free_colours);
-        for (int side = 0; side < 2; side++) colours[entry.targets[side]] |= 1U << colour;
+        for (int side = 0; side < 2; side++) joined[entry.targets[side]].colours |= 1U << colour;
         rank = colour + 1;
     }
     entry.bucket = rank * TAC_JOINT_KIND_COUNT + kind_of(joint);
     return entry;
 }
 
+static void note_tautness(tac_solver *solver, const tac_joint *joint, const uint32_t targets[2]) {
+    const tac_joint_stance *stance = &joint->stance;
+    float pull = vec3_length(joint->impulses.step_linear), twist = vec3_length(joint->impulses.step_angular);
+    float arms[2] = {vec3_length(stance->arm_a), vec3_length(stance->arm_b)};
+    /* A rail is pushed where the other body is. */
+    if (joint->spec.type == TAC_JOINT_SLIDER) arms[0] = vec3_length(stance->offset) + arms[1];
+    for (int side = 0; side < 2; side++) {
+        tac_joined_body *joined = &solver->joined_bodies.items[targets[side]];
+        joined->tautness += pull * arms[side] + twist;
+        joined->longest_arm = float_max(joined->longest_arm, arms[side]);
+    }
+}
+
 static bool count_buckets(tac_physics *physics, uint32_t buckets[BUCKET_COUNT]) {
     tac_solver *solver = &physics->solver;
     const tac_indices *active = &physics->joints.active;
     size_t bodies = (size_t)physics->awake.movers.count + 1;
-    if (!TAC_RESERVE(physics->allocator, solver->joint_colours, bodies) ||
+    if (!TAC_RESERVE(physics->allocator, solver->joined_bodies, bodies) ||
         !TAC_RESERVE(physics->allocator, solver->joint_entries, active->count)) {
         return false;
     }
-    memset(solver->joint_colours.items, 0, bodies * sizeof *solver->joint_colours.items);
+    memset(solver->joined_bodies.items, 0, bodies * sizeof *solver->joined_bodies.items);
     for (uint32_t i = 0; i < active->count; i++) {
         tac_joint *joint = joint_at(physics, active->items[i]);
         take_stance(physics, joint);
         solver->joint_entries.items[i] = enter(physics, joint);
         buckets[solver->joint_entries.items[i].bucket]++;
+        note_tautness(solver, joint, solver->joint_entries.items[i].targets);
     }
     return true;
 }

@@ -49,6 +49,7 @@ typedef struct joint_block {
     joint_side sides[2];
     lanes impulses[MAX_ROWS]; /* in all, in this sub-step */
     lanes masses[MAX_ROWS];   /* of each row while the locked rows before it hold */
+    lanes yields[MAX_ROWS];   /* the inverses of those */
     lanes biases[MAX_ROWS];   /* of locked rows: the speed at which their error is to close */
     /* Below the diagonal, by rows: L, where L·D·Lᵀ gives the speed of each row for an impulse on each.
      * Between two free rows it is that speed itself, while the locks hold. */
@@ -190,7 +191,8 @@ TAC_ALWAYS_INLINE void factor_rows(const joint_cursor *at) {
     int locks = at->layout.locks, rows = at->layout.rows;
     FOR_ROWS(row, 0, rows) slacks[row] = ROW_SLACK * speeds[row][row];
     FOR_ROWS(row, 0, rows) {
-        lanes mass = lanes_inverse(lanes_max(speeds[row][row], lanes_splat(0)) + slacks[row]);
+        lanes yield = lanes_max(speeds[row][row], lanes_splat(0)) + slacks[row], mass = lanes_inverse(yield);
+        at->block->yields[row] = yield;
         at->block->masses[row] = mass;
         FOR_ROWS(later, row + 1, rows) {
             lanes share = row < locks ? speeds[later][row] * mass : speeds[later][row];

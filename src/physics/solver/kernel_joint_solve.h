@@ -8,9 +8,12 @@
  * default rate. The stiffness beyond is implicit, which is stable and damps. */
 static const float EXPLICIT_STIFFNESS = 0.05F;
 
+/* In m/s or rad/s: several times what any body may keep at the end of a step. */
+static const float RUNAWAY_SPEED = 1e5F;
+
 /* A free row while it is solved. */
 typedef struct free_motion {
-    lanes mass, speed;
+    lanes mass, yield, speed;
     lanes change; /* of its impulse, so far */
 } free_motion;
 
@@ -25,7 +28,7 @@ TAC_ALWAYS_INLINE lanes impulse_for(const free_motion *row, lanes accumulated, l
 
 TAC_ALWAYS_INLINE void replace_impulse(free_motion *row, lanes *accumulated, lanes impulse) {
     row->change += impulse - *accumulated;
-    row->speed += (impulse - *accumulated) * lanes_inverse(row->mass);
+    row->speed += (impulse - *accumulated) * row->yield;
     *accumulated = impulse;
 }
 
@@ -97,12 +100,16 @@ TAC_ALWAYS_INLINE void solve_rows(const tac_solve *solve, const joint_cursor *at
     int locks = at->layout.locks, rows = at->layout.rows;
     FOR_ROWS(row, 0, locks) {
         if (pushing) speeds[row] += block->biases[row];
-        FOR_ROWS(later, row + 1, rows) speeds[later] -= *coupling_of(at, later, row) * speeds[row];
+        FOR_ROWS(later, row + 1, locks) speeds[later] -= *coupling_of(at, later, row) * speeds[row];
         changes[row] = -block->masses[row] * speeds[row];
         if (pushing) changes[row] = soft.mass_scale * changes[row] - soft.impulse_scale * own_load(at, row);
+        /* Limits must see what the soft locks really do. Otherwise a loaded limb twitches and never sleeps.
+         */
+        lanes gain = pushing ? changes[row] * block->yields[row] : -speeds[row];
+        FOR_ROWS(later, locks, rows) speeds[later] += *coupling_of(at, later, row) * gain;
     }
     FOR_ROWS(row, locks, rows) {
-        free_motion motion = {block->masses[row], speeds[row], lanes_splat(0)};
+        free_motion motion = {block->masses[row], block->yields[row], speeds[row], lanes_splat(0)};
         solve_free_row(solve, at, row - locks, &motion, pushing);
         changes[row] = motion.change;
         FOR_ROWS(later, row + 1, rows) speeds[later] += *coupling_of(at, later, row) * motion.change;
@@ -121,6 +128,32 @@ TAC_ALWAYS_INLINE void total_free_rows(const joint_cursor *at) {
     if (at->layout.driven) block->impulses[locks] += block->motor_impulse + block->spring_impulse;
 }
 
+TAC_ALWAYS_INLINE lanes6 lanes6_or_zero(lane_mask keeps, lanes6 value) {
+    return (lanes6){lanes3_select(keeps, value.linear, lanes3_zero()),
+                    lanes3_select(keeps, value.angular, lanes3_zero())};
+}
+
+/* Joints that contradict each other can shake their bodies ever harder. Long before any number overflows, the
+ * bodies are stopped and the joint starts afresh. */
+static __attribute__((cold, noinline)) void stop_runaways(const tac_solve *solve, joint_cursor at,
+                                                          lane_mask sound) {
+    joint_block *block = at.block;
+    tac_twist *arrays[] = {solve->bodies.velocities, solve->bodies.free_velocities};
+    for (int i = 0; i < 4; i++) {
+        scatter_side(arrays[i / 2], &at, i % 2,
+                     lanes6_or_zero(sound, gather_side(arrays[i / 2], &at, i % 2)));
+    }
+    lanes zero = lanes_splat(0);
+    for (int row = 0; row < at.layout.rows; row++)
+        block->impulses[row] = lanes_select(sound, block->impulses[row], zero);
+    for (int row = 0; row < at.layout.rows - at.layout.locks; row++) {
+        block->free[row].limit_impulse = lanes_select(sound, block->free[row].limit_impulse, zero);
+    }
+    if (!at.layout.driven) return;
+    block->motor_impulse = lanes_select(sound, block->motor_impulse, zero);
+    block->spring_impulse = lanes_select(sound, block->spring_impulse, zero);
+}
+
 /* `pushing` also mends the errors, softly. Without it, the speed that mending added is taken back. */
 TAC_ALWAYS_INLINE void solve_joints(const tac_solve *solve, const joint_cursor *at, bool pushing) {
     joint_block *block = at->block;
@@ -135,9 +168,13 @@ TAC_ALWAYS_INLINE void solve_joints(const tac_solve *solve, const joint_cursor *
     total_free_rows(at);
 
     lanes6 impulse = sum_of_rows(at, changes, at->layout.rows);
+    lanes squares = lanes_splat(0);
     FOR_ROWS(index, 0, 2) {
         const joint_side *side = &block->sides[index];
-        scatter_side(velocities, at, index,
-                     pushed(side, twists[index], about_pivot(side, impulse), index == 1));
+        lanes6 twist = pushed(side, twists[index], about_pivot(side, impulse), index == 1);
+        scatter_side(velocities, at, index, twist);
+        squares += lanes3_dot(twist.linear, twist.linear) + lanes3_dot(twist.angular, twist.angular);
     }
+    lane_mask sound = squares < RUNAWAY_SPEED * RUNAWAY_SPEED;
+    if (lanes_any(sound == 0)) stop_runaways(solve, *at, sound);
 }

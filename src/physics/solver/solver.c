@@ -1,4 +1,5 @@
 #include "physics/joints/batches.h"
+#include "physics/joints/steady.h"
 #include "physics/math/trigonometry.h"
 #include "physics/physics.h"
 #include "physics/solver/batches.h"
@@ -24,7 +25,7 @@ void tac_solver_release(tac_solver *solver, const tac_allocator *allocator) {
     TAC_RELEASE(allocator, solver->joint_block_memory);
     TAC_RELEASE(allocator, solver->joint_entries);
     TAC_RELEASE(allocator, solver->joint_lane_memory);
-    TAC_RELEASE(allocator, solver->joint_colours);
+    TAC_RELEASE(allocator, solver->joined_bodies);
     TAC_RELEASE(allocator, solver->attachments);
     TAC_RELEASE(allocator, solver->arrived);
     TAC_RELEASE(allocator, solver->fast);
@@ -89,6 +90,7 @@ bool tac_solver_step(tac_physics *physics) {
     if (!lay_out_bodies(physics) || !tac_batches_form(physics) || !tac_joint_batches_form(physics))
         return false;
     tac_load_bodies(physics);
+    tac_joints_steady_bodies(physics);
 
     float step = physics->schedule.step_seconds, substep = step / TAC_SUBSTEPS;
     float frequency = float_min(CONTACT_FREQUENCY, 0.125F / substep);

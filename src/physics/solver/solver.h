@@ -25,6 +25,13 @@ typedef struct tac_joint_entry {
     uint32_t bodies[2], targets[2];
 } tac_joint_entry;
 
+/* What a body's joints add up to. */
+typedef struct tac_joined_body {
+    uint32_t colours; /* a bit for each that they use */
+    float tautness;   /* their impulses over the last step, times their arms */
+    float longest_arm;
+} tac_joined_body;
+
 typedef struct tac_solver {
     const tac_kernels *kernels;
     TAC_ARRAY(unsigned char) body_memory, block_memory;
@@ -35,7 +42,8 @@ typedef struct tac_solver {
     TAC_ARRAY(tac_joint_job) joint_jobs;
     TAC_ARRAY(unsigned char) joint_block_memory;
     TAC_ARRAY(tac_joint_entry) joint_entries;
-    tac_indices joint_lane_memory, joint_colours;
+    tac_indices joint_lane_memory;
+    TAC_ARRAY(tac_joined_body) joined_bodies; /* by awake index */
 
     /* Slots that later stages of the step must visit. */
     tac_indices attachments, arrived, fast, drowsy, island;

@@ -1,0 +1,23 @@
+#include "physics/joints/steady.h"
+
+#include "physics/joints/graph.h"
+
+/* The least inertia, over the stiffness times the square of a sub-step. */
+static const float STEADINESS = 2;
+
+void tac_joints_steady_bodies(tac_physics *physics) {
+    tac_solver *solver = &physics->solver;
+    if (solver->joint_jobs.count == 0) return;
+    float scale = STEADINESS * physics->schedule.step_seconds / (TAC_SUBSTEPS * TAC_SUBSTEPS);
+    for (uint32_t index = 1; index < physics->awake.movers.count; index++) {
+        const tac_joined_body *joined = &solver->joined_bodies.items[index];
+        tac_body_constants *constants = &solver->bodies.bodies[index].constants;
+        if (joined->tautness == 0) continue;
+        /* At most, it turns as if its mass lay at the anchors. More would feed on the loads that it causes.
+         */
+        float most = joined->longest_arm * joined->longest_arm / constants->inverse_mass;
+        float least = float_min(scale * joined->tautness, most);
+        tac_vec3 *inverse = &constants->inverse_inertia;
+        if (least * vec3_largest(*inverse) > 1) *inverse = vec3_min(*inverse, vec3_splat(1 / least));
+    }
+}
