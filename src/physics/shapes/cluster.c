@@ -5,12 +5,16 @@
 /* The cosine of 20°. Once every patch is taken, a normal within it joins the nearest. */
 #define LIKE_ENOUGH 0.94F
 
+/* The cosine of 1°. Friction does not hold what can roll, so it needs both sides of even a shallow valley. */
+#define LIKE_FOR_ROUND 0.99985F
+
 /* In radii: the width of a round piece over which its normals are alike. Two points there would brake a ball.
  */
 #define ROUND_SPACING 0.2F
 
 void tac_clusters_begin(tac_clusters *clusters, float slop, float radius) {
     clusters->slop = slop;
+    clusters->likeness = radius > 0 ? LIKE_FOR_ROUND : TAC_LIKE_NORMALS;
     clusters->spacing = float_max(slop, ROUND_SPACING * radius);
     clusters->least = INFINITY;
     clusters->count = 0;
@@ -82,7 +86,7 @@ void tac_clusters_add(tac_clusters *clusters, const tac_finding *finding) {
         likeness = float_max(likeness, cosine);
     }
     bool full = clusters->count == TAC_MAX_PATCHES;
-    if (likeness >= (full ? LIKE_ENOUGH : TAC_LIKE_NORMALS)) {
+    if (likeness >= (full ? LIKE_ENOUGH : clusters->likeness)) {
         join(clusters, &clusters->items[nearest], finding);
     } else if (full) {
         replace_shallowest(clusters, finding);

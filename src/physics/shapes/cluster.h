@@ -24,8 +24,9 @@ typedef struct tac_cluster {
 
 typedef struct tac_clusters {
     float slop;
-    float spacing; /* points of one cluster that are nearer than this count as one */
-    float least;   /* separation of any point */
+    float likeness; /* the least cosine between normals of one cluster */
+    float spacing;  /* points of one cluster that are nearer than this count as one */
+    float least;    /* separation of any point */
     int count;
     tac_cluster items[TAC_MAX_PATCHES];
 } tac_clusters;

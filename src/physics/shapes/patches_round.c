@@ -7,6 +7,9 @@
 /* The cosine, of about 6°, above which a capsule lies along an edge. */
 #define ALIGNED 0.995
 
+/* The cosine, of about 10°, above which a valley is shallow. */
+#define SHALLOW 0.985F
+
 /* One end of the core, as the triangle sees it. */
 typedef struct end {
     tac_four beyond; /* how far it is past each edge */
@@ -14,16 +17,33 @@ typedef struct end {
     int corner;
 } end;
 
+/* The two faces of a shallow valley overlap by less than a contact travels while it is reused. So each
+ * reaches on under the other, or a ball would run past the bottom, be lifted out, and gain speed with every
+ * crossing. */
+static bool is_across_valley(const tac_survey *survey, const tac_facet *facet, const end *tip) {
+    for (int edge = 0; edge < 3; edge++) {
+        if (tip->beyond[edge] <= facet_margin(facet, tip->height)) continue;
+        const tac_triangle *triangle = &facet->part->triangle;
+        tac_vec3 neighbour = triangle->neighbours[edge];
+        bool concave = vec3_dot(facet_side(facet, edge), neighbour) < -TAC_FLAT_BEND;
+        if (tip->beyond[edge] > survey->reach || !concave || vec3_dot(neighbour, triangle->normal) < SHALLOW)
+            return false;
+    }
+    return true;
+}
+
 /* False unless the end is over the face. */
 static inline bool press_end(tac_survey *survey, const tac_facet *facet, const end *tip) {
-    if (tip->height <= 0 || most_of_edges(tip->beyond) > facet_margin(facet, tip->height)) return false;
-    float separation = tip->height - survey->convex->radius;
-    if (separation > survey->reach) return true;
+    if (tip->height <= 0) return false;
+    float beyond = most_of_edges(tip->beyond), separation = tip->height - survey->convex->radius;
+    bool over = beyond <= facet_margin(facet, tip->height);
+    if (separation > survey->reach) return over;
+    if (!over && (beyond > survey->reach || !is_across_valley(survey, facet, tip))) return false;
     survey->depth = float_max(survey->depth, -separation);
     tac_finding finding =
         survey_corner(survey, tip->corner, facet->part->triangle.normal, tip->height, facet->part->feature);
     tac_clusters_add(&survey->clusters, &finding);
-    return true;
+    return over;
 }
 
 /* `height` is between those of the ends, which differ. */
