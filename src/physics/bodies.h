@@ -22,7 +22,8 @@ typedef struct tac_body {
     bool being_seen : 1; /* its first sight is waiting for its parent's */
     bool sensor : 1, lock_rotation : 1, events : 1, cullable : 1, focus : 1;
     bool attached : 1, bullet : 1, character : 1;
-    bool wall : 1; /* of the world's bounds: no game ever learns of it */
+    bool dynamic_at_home : 1; /* a proxy, kinematic here, of a body that is dynamic */
+    bool wall : 1;            /* of the world's bounds: no game ever learns of it */
     bool has_source : 1, has_force : 1, wants_impacts : 1;
     bool has_move : 1; /* a move_to is under way */
 
@@ -34,7 +35,7 @@ typedef struct tac_body {
     bool disturbed : 1, misplaced : 1, under_review : 1;
     bool in_tree : 1, in_fixed_tree : 1;
     bool placed_by_command : 1; /* its bounds were made anew since the last tick's commands */
-    bool found : 1;             /* only during one search of the broad phase */
+    bool found : 1;             /* only during one search: of the broad phase, or for a group */
 
     uint32_t colours; /* a bit for each colour that its manifolds use */
     uint32_t order;   /* of the latest command that disturbed it, within this tick */

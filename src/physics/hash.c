@@ -43,7 +43,7 @@ static uint64_t hash_body(uint64_t hash, const tac_physics *physics, uint32_t sl
     if (!body->seen || !entity_is_alive(entity_at(physics, slot))) return hash;
     const bool flags[] = {body->sensor, body->lock_rotation, body->events,   body->cullable,
                           body->focus,  body->has_source,    body->has_move, body->enabled,
-                          body->armed,  body->culled,        body->bullet};
+                          body->armed,  body->culled,        body->bullet,   body->dynamic_at_home};
     const float numbers[] = {body->shape.radius,    body->shell_threshold, body->friction,
                              body->restitution,     body->density,         body->linear_damping,
                              body->angular_damping, body->gravity_scale};

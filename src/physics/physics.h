@@ -18,6 +18,7 @@
 #include "physics/solver/solver.h"
 #include "physics/tick.h"
 #include "physics/timers.h"
+#include "physics/transfer/transfer.h"
 
 struct tac_physics {
     tac_world *world;
@@ -37,6 +38,7 @@ struct tac_physics {
     tac_manifolds manifolds;
     tac_joints joints;
     tac_characters characters;
+    tac_transfer transfer;
     tac_gate gate;
     tac_events events;
     tac_profile profile;

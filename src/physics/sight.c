@@ -91,6 +91,10 @@ static tac_status find_parent(tac_physics *physics, tac_id id, int depth, uint32
     if (!entity)
         return tac_fail(TAC_ERR_UNKNOWN_ENTITY, "parent: no living entity has the id %s",
                         tac_id_format(id).text);
+    if (entity_is_proxy(entity)) {
+        return tac_fail(TAC_ERR_WRONG_KIND, "parent: entity %s belongs to another world",
+                        tac_id_format(id).text);
+    }
     const tac_body *body = body_at(physics, entity->slot);
     if (!body->seen && !body->being_seen && depth < MAX_SIGHT_DEPTH) see(physics, entity->slot, depth + 1);
     if (!body->seen || body->attached) {

@@ -3,11 +3,13 @@
 #include "physics/families.h"
 
 bool tac_touch_would_report(const tac_physics *physics, const tac_pair *pair) {
-    return pair->reports && pair->grace_end <= physics->schedule.tick;
+    /* A touch between proxies and scenery is for their owners to report. */
+    return pair->reports && pair->grace_end <= physics->schedule.tick &&
+           (entity_is_local(entity_at(physics, pair->slots[0])) ||
+            entity_is_local(entity_at(physics, pair->slots[1])));
 }
 
-static tac_event_side describe_side(const tac_physics *physics, uint32_t slot, bool on_shell,
-                                    uint32_t feature) {
+tac_event_side tac_describe_side(const tac_physics *physics, uint32_t slot, bool on_shell, uint32_t feature) {
     uint32_t head = family_head(physics, slot);
     const tac_entity *entity = entity_at(physics, slot);
     return (tac_event_side){.id = entity->id,
@@ -31,7 +33,7 @@ static tac_event *report(tac_physics *physics, tac_event_kind kind, const uint32
     int reversed = tac_id_less(entity_at(physics, slots[1])->id, entity_at(physics, slots[0])->id);
     for (int side = 0; side < 2; side++) {
         record->sides[side ^ reversed] =
-            describe_side(physics, slots[side], touch->on_shell >> side & 1, touch->features[side]);
+            tac_describe_side(physics, slots[side], touch->on_shell >> side & 1, touch->features[side]);
     }
     tac_event *event = &record->event;
     event->sensor = body_at(physics, slots[0])->sensor || body_at(physics, slots[1])->sensor;

@@ -26,6 +26,8 @@ void tac_touch_end(tac_physics *physics, tac_pair *pair, tac_reason reason, tac_
 tac_event *tac_report_event(tac_physics *physics, tac_event_kind kind, const uint32_t slots[2],
                             const tac_first_touch *touch, tac_moment moment);
 
+tac_event_side tac_describe_side(const tac_physics *physics, uint32_t slot, bool on_shell, uint32_t feature);
+
 static inline tac_part pair_part(const tac_pair *pair, uint32_t side) {
     return pair->on_shell >> side & 1 ? TAC_PART_SHELL : TAC_PART_BODY;
 }

@@ -16,7 +16,7 @@ static uint32_t ticks_until(const tac_physics *physics, uint64_t tick) {
 
 static tac_collider_def collider_of(const tac_physics *physics, uint32_t slot) {
     const tac_body *body = body_at(physics, slot);
-    tac_collider_def def = {.body = body->kind,
+    tac_collider_def def = {.body = body->dynamic_at_home ? TAC_BODY_DYNAMIC : body->kind,
                             .shape = body->geometry ? tac_shape_of(body->geometry)
                                                     : tac_shape_of_convex(&body->shape),
                             .shell = body->shell,
