@@ -79,9 +79,9 @@ TAC_API tac_status tac_joint_def_check(const tac_joint_def *def);
 
 /** Joins two entities and wakes them. If they were in contact, that stops as `filtered`.
  *  @param id  receives the joint's id; may be NULL
- *  @return TAC_ERR_UNKNOWN_ENTITY, TAC_ERR_WRONG_KIND for an attachment, TAC_ERR_DUPLICATE_ID, TAC_ERR_LIMIT
- *          past TAC_MAX_JOINTS, or TAC_ERR_ARGUMENT, also for an anchor that is farther from its body than
- *          TAC_MAX_LOCAL_OFFSET. */
+ *  @return TAC_ERR_UNKNOWN_ENTITY, TAC_ERR_WRONG_KIND for an attachment or if both are scenery,
+ *          TAC_ERR_DUPLICATE_ID, TAC_ERR_LIMIT past TAC_MAX_JOINTS, or TAC_ERR_ARGUMENT, also for an anchor
+ *          that is farther from its body than TAC_MAX_LOCAL_OFFSET. */
 TAC_API tac_status tac_physics_add_joint(tac_physics *physics, const tac_joint_def *def, tac_id *id);
 
 /** Removes a joint, with no event, and wakes its bodies. They may then collide again. */

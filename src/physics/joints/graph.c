@@ -158,6 +158,7 @@ void tac_joints_add(tac_physics *physics, const tac_joint_spec *spec) {
     }
     file_by_id(joints, index);
     joints->count++;
+    joints->breakable_count += joint_can_break(spec);
     joints->ever_added++;
 
     tac_disturb_filter(physics, livelier_slot(physics, joint));
@@ -167,6 +168,7 @@ void tac_joints_add(tac_physics *physics, const tac_joint_spec *spec) {
 
 static void discard(tac_physics *physics, tac_joint *joint) {
     tac_joints *joints = &physics->joints;
+    joints->breakable_count -= joint_can_break(&joint->spec);
     deactivate(physics, joint);
     detach_side(physics, joint, 0);
     detach_side(physics, joint, 1);

@@ -8,7 +8,7 @@
 
 typedef struct tac_joints {
     TAC_ARRAY(tac_joint) records; /* a free one has no first slot */
-    uint32_t count, first_free;
+    uint32_t count, breakable_count, first_free;
     tac_indices
         buckets;        /* the first record of each hash of an id; a power of two, no fewer than the joints */
     tac_indices active; /* those with an awake dynamic body; there is room for all */

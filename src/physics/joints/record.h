@@ -67,6 +67,10 @@ static inline bool joint_drives(const tac_joint_spec *spec) {
     return spec->motor.speed != 0 && spec->motor.max_force > 0;
 }
 
+static inline bool joint_can_break(const tac_joint_spec *spec) {
+    return spec->break_force > 0 || spec->break_torque > 0;
+}
+
 static inline bool joint_is_rod(const tac_joint_spec *spec) {
     return spec->type == TAC_JOINT_DISTANCE && !spec->limited && spec->motor.max_force == 0 &&
            spec->spring.frequency == 0;

@@ -96,6 +96,7 @@ static bool report_break(tac_physics *physics, const tac_joint *joint) {
 }
 
 bool tac_joints_break(tac_physics *physics) {
+    if (physics->joints.breakable_count == 0) return true;
     const tac_indices *active = &physics->joints.active;
     float step = physics->schedule.step_seconds;
     /* Backwards, because the last joint takes the place of one that is removed. */

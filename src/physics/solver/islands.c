@@ -38,6 +38,9 @@ static void add_sleeping_neighbours(tac_physics *physics, uint32_t slot) {
         uint32_t other = edge_other(pairs, edge);
         if (leads_to_dynamic(physics, edge) && can_wake(physics, other)) tac_awake_add(physics, other);
     }
+}
+
+static void add_sleeping_partners(tac_physics *physics, uint32_t slot) {
     for (uint32_t edge = first_joint_edge(physics, slot); edge != TAC_NONE;
          edge = next_joint_edge(physics, edge)) {
         uint32_t other = joint_edge_other(physics, edge);
@@ -51,6 +54,7 @@ static void spread_waking(tac_physics *physics, uint32_t first) {
     for (uint32_t index = first; index < physics->awake.movers.count; index++) {
         uint32_t slot = physics->awake.movers.items[index].slot;
         if (body_is_dynamic(body_at(physics, slot))) add_sleeping_neighbours(physics, slot);
+        add_sleeping_partners(physics, slot);
         for (uint32_t child = first_attachment(physics, slot); child != TAC_NONE;
              child = next_attachment(physics, child)) {
             if (can_wake(physics, child)) tac_awake_add(physics, child);
@@ -69,6 +73,7 @@ void tac_islands_wake_with_neighbours(tac_physics *physics, uint32_t slot) {
     tac_islands_wake(physics, slot);
     uint32_t first = physics->awake.movers.count;
     add_sleeping_neighbours(physics, slot);
+    add_sleeping_partners(physics, slot);
     spread_waking(physics, first);
 }
 

@@ -142,15 +142,26 @@ TAC_ALWAYS_INLINE void aim_distance(const joint_cursor *at, const joint_pose *po
     at->block->free[0].position = length;
 }
 
-/* Also sets the arms. The frames turn just as the bodies will at the end of the step. */
+/* Turns it as its body will be at the end of the step. Only a fast ball makes over half a turn, so the roots
+ * and divisions of the general way are seldom needed. */
+TAC_ALWAYS_INLINE lanes4 frame_after(lanes4 frame, lanes3 turn) {
+    lanes square = 0.25F * lanes3_dot(turn, turn);
+    lanes4 after =
+        composed((lanes4){lanes3_scale(turn, 0.5F * TAC_SINE_OVER_ANGLE(square)), TAC_COSINE(square)}, frame);
+    lane_mask far = square > TAC_PI * TAC_PI / 4;
+    if (!lanes_any(far)) return after;
+    lanes4 general = turned(frame, (lanes4){turn, lanes3_length(turn)});
+    return (lanes4){lanes3_select(far, general.xyz, after.xyz), lanes_select(far, general.w, after.w)};
+}
+
+/* Also sets the arms. */
 TAC_ALWAYS_INLINE joint_pose reach_pose(const tac_solve *solve, const joint_cursor *at) {
     joint_block *block = at->block;
     joint_pose pose;
     lanes6 moved[2];
     FOR_ROWS(side, 0, 2) {
         lanes6 travel = gather_side((const tac_twist *)solve->bodies.travels, at, side);
-        pose.frames[side] =
-            turned(block->frames[side], (lanes4){travel.angular, lanes3_length(travel.angular)});
+        pose.frames[side] = frame_after(block->frames[side], travel.angular);
         lanes33 axes = rotation_matrix(pose.frames[side]);
         if (side == 0) pose.axes = axes;
         block->sides[side].arm = lanes33_times(&axes, block->arms_in_frames[side]);

@@ -101,14 +101,6 @@ TAC_ALWAYS_INLINE lanes along_row(const joint_cursor *at, int row, lanes6 both) 
     return axis < 0 ? lanes3_dot(at->block->directions[row], v) : *lanes3_part(&v, axis);
 }
 
-TAC_ALWAYS_INLINE lanes3 row_direction(const joint_cursor *at, int row) {
-    int axis = row_world_axis(at, row);
-    if (axis < 0) return at->block->directions[row];
-    lanes3 unit = lanes3_zero();
-    *lanes3_part(&unit, axis) = lanes_splat(1);
-    return unit;
-}
-
 /* What impulses on the first `count` rows come to. */
 TAC_ALWAYS_INLINE lanes6 sum_of_rows(const joint_cursor *at, const lanes *impulses, int count) {
     lanes6 sum = {lanes3_zero(), lanes3_zero()};
@@ -124,9 +116,13 @@ TAC_ALWAYS_INLINE lanes6 sum_of_rows(const joint_cursor *at, const lanes *impuls
     return sum;
 }
 
-TAC_ALWAYS_INLINE lanes3 spin_from(const joint_side *side, lanes3 moment) {
+TAC_ALWAYS_INLINE lanes33 inverse_inertia_of(const joint_side *side) {
     lanes3 own = side->inverse_inertia_diagonal, off = side->inverse_inertia_products;
-    lanes33 matrix = {{own.x, off.x, off.y}, {off.x, own.y, off.z}, {off.y, off.z, own.z}};
+    return (lanes33){{own.x, off.x, off.y}, {off.x, own.y, off.z}, {off.y, off.z, own.z}};
+}
+
+TAC_ALWAYS_INLINE lanes3 spin_from(const joint_side *side, lanes3 moment) {
+    lanes33 matrix = inverse_inertia_of(side);
     return lanes33_times(&matrix, moment);
 }
 
@@ -165,21 +161,34 @@ TAC_ALWAYS_INLINE void scatter_side(tac_twist *twists, const joint_cursor *at, i
  * factoring, so no mass comes out negative, however long the arm. */
 static const float ROW_SLACK = 4e-6F;
 
+/* The spin that a unit of impulse along a row gives. For one of the world's axes, the zeros are left out. */
+TAC_ALWAYS_INLINE lanes3 spin_from_row(const joint_cursor *at, int row, const joint_side *side) {
+    int axis = row_world_axis(at, row);
+    if (axis < 0) {
+        lanes3 direction = at->block->directions[row];
+        return spin_from(side, row_is_linear(at, row) ? lanes3_cross(side->arm, direction) : direction);
+    }
+    lanes33 inertia = inverse_inertia_of(side);
+    const lanes3 columns[] = {inertia.x, inertia.y, inertia.z};
+    if (!row_is_linear(at, row)) return columns[axis];
+    lanes3 arm = side->arm;
+    int next = (axis + 1) % 3, last = (axis + 2) % 3;
+    return lanes3_sub_scaled(lanes3_scale(columns[next], *lanes3_part(&arm, last)), columns[last],
+                             *lanes3_part(&arm, next));
+}
+
 /* Fills the lower triangle with the speed of each row for a unit of impulse on each. */
 TAC_ALWAYS_INLINE void couple_rows(const joint_cursor *at, lanes speeds[MAX_ROWS][MAX_ROWS]) {
     const joint_side *a = &at->block->sides[0], *b = &at->block->sides[1];
-    lanes3 levers_a[MAX_ROWS], levers_b[MAX_ROWS];
     FOR_ROWS(row, 0, at->layout.rows) {
-        lanes3 direction = row_direction(at, row);
-        bool linear = row_is_linear(at, row);
-        levers_a[row] = linear ? lanes3_cross(a->arm, direction) : direction;
-        levers_b[row] = linear ? lanes3_cross(b->arm, direction) : direction;
-        lanes3 spin_a = spin_from(a, levers_a[row]), spin_b = spin_from(b, levers_b[row]);
-        FOR_ROWS(other, 0, row + 1) {
-            speeds[row][other] = lanes3_dot(levers_a[other], spin_a) + lanes3_dot(levers_b[other], spin_b);
+        lanes3 spin_a = spin_from_row(at, row, a), spin_b = spin_from_row(at, row, b);
+        lanes6 response = {lanes3_add(lanes3_cross(spin_a, a->arm), lanes3_cross(spin_b, b->arm)),
+                           lanes3_add(spin_a, spin_b)};
+        FOR_ROWS(later, row, at->layout.rows) {
+            speeds[later][row] = along_row(at, later, response);
         }
         /* Linear rows are at right angles, so the masses couple each to itself alone. */
-        if (linear) speeds[row][row] += a->inverse_mass + b->inverse_mass;
+        if (row_is_linear(at, row)) speeds[row][row] += a->inverse_mass + b->inverse_mass;
     }
 }
 

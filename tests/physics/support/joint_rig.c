@@ -98,6 +98,7 @@ ragdoll spawn_ragdoll(rig sim, tac_position feet, tac_vec3 velocity) {
         tac_position position = at(feet.x + part->x, feet.y + part->y, feet.z);
         body made = moving(dynamic_solid(capsule(part->half_height, part->radius), position), velocity);
         if (part->level) made.entity.rotation = turn_about(vec(0, 0, 1), PI / 2);
+        made.collider.angular_damping = 1; /* or a head that hangs free would swing on */
         doll.bodies[i] = spawn(sim, made);
         if (i == 0) continue;
         doll.joints[i - 1] = join(sim, limb_joint(part, doll.bodies[part->parent], doll.bodies[i], feet));
