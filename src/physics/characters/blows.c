@@ -9,14 +9,13 @@ static const float SIDE_RISE = 0.1F;
 
 float tac_blows_resistance(const tac_physics *physics, uint32_t slot, tac_position point,
                            tac_vec3 direction) {
-    const tac_body *body = body_at(physics, slot);
-    const tac_entity *entity = entity_at(physics, slot);
-    tac_mass mass = body_mass(body);
-    if (body->lock_rotation) return mass.mass;
-    tac_vec3 lever = vec3_cross(position_offset(point, body_pivot_position(body, entity)), direction);
-    lever = quat_rotate(quat_inverse(body_principal_axes(body, entity->rotation)), lever);
-    tac_vec3 turn = vec3(lever.x / mass.inertia.x, lever.y / mass.inertia.y, lever.z / mass.inertia.z);
-    return 1 / (1 / mass.mass + vec3_dot(lever, turn));
+    tac_vec3 arm =
+        position_offset(point, body_pivot_position(body_at(physics, slot), entity_at(physics, slot)));
+    tac_vec3 lever = vec3_cross(arm, direction);
+    /* An impulse of its own mass gives speeds near 1 m/s, which no limit touches. */
+    float mass = body_mass(body_at(physics, slot)).mass;
+    tac_push change = tac_push_response(physics, slot, (tac_push){.angular = vec3_scale(lever, mass)});
+    return mass / (1 + vec3_dot(lever, change.angular));
 }
 
 /* Any point along the capsule's side is as near to an upright face as any other. The one that is level with

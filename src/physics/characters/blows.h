@@ -16,6 +16,13 @@ typedef struct tac_blow {
     bool owed; /* the other body is dynamic, and has yet to get the impulse */
 } tac_blow;
 
+/* What a character pushes or weighs on a dynamic body, spread evenly over one step. Given all at once, it
+ * would make a crate creep that friction should hold. */
+typedef struct tac_effort {
+    tac_push impulse;
+    uint32_t slot;
+} tac_effort;
+
 /* How much a dynamic body resists a push at a point, in kilograms: less than its mass if that turns it. */
 float tac_blows_resistance(const tac_physics *physics, uint32_t slot, tac_position point, tac_vec3 direction);
 

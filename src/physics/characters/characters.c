@@ -12,6 +12,7 @@ static const float LEAST_LAUNCH = 1e-3F;
 void tac_characters_release(tac_characters *characters, const tac_allocator *allocator) {
     TAC_RELEASE(allocator, characters->walkers);
     TAC_RELEASE(allocator, characters->blows);
+    TAC_RELEASE(allocator, characters->efforts);
     TAC_RELEASE(allocator, characters->neighbours);
     TAC_RELEASE(allocator, characters->obstacles);
     TAC_RELEASE(allocator, characters->nearby);

@@ -38,6 +38,7 @@ typedef struct tac_characters {
 
     /* Scratch. */
     TAC_ARRAY(struct tac_blow) blows;
+    TAC_ARRAY(struct tac_effort) efforts;
     TAC_ARRAY(const tac_entity *) neighbours;
     TAC_ARRAY(struct tac_obstacle) obstacles;
     TAC_ARRAY(struct tac_nearby) nearby;
@@ -77,5 +78,8 @@ void tac_characters_note_pair(tac_physics *physics, const uint32_t slots[2]);
 bool tac_characters_steer(tac_physics *physics);
 bool tac_characters_move(tac_physics *physics);
 bool tac_characters_finish(tac_physics *physics);
+
+/* Adds what characters push and weigh to the solver's forces. */
+void tac_characters_load_forces(tac_physics *physics);
 
 uint64_t tac_characters_hash(const tac_physics *physics, uint64_t hash);

@@ -17,10 +17,10 @@ static bool is_felt(const void *context, uint32_t slot) {
     return blocks_character(around->physics, around->slot, slot);
 }
 
-/* Looks straight down, from above or below `point`, for walkable ground between two heights. */
-static bool feel_for_ground(const tac_surroundings *around, tac_vec3 point, float high, float low,
-                            tac_vec3 *normal) {
-    if (high <= low) return false;
+/* Looks straight down, from above or below `point`, between two heights. Gives the normal of what it finds,
+ * or zero. */
+static tac_vec3 feel(const tac_surroundings *around, tac_vec3 point, float high, float low) {
+    if (high <= low) return vec3_splat(0);
     const tac_body *body = body_at(around->physics, around->slot);
     tac_vec3 from = vec3_add_scaled(vec3_across(point, around->up), around->up, high);
     tac_cast ray = {.origin = position_add(around->origin, from),
@@ -29,10 +29,16 @@ static bool feel_for_ground(const tac_surroundings *around, tac_vec3 point, floa
                     .length = high - low};
     tac_search_filter filter = {body->mask, is_felt, around, body->shell_threshold};
     tac_cast_hit hit;
-    if (!tac_cast_nearest(around->physics, &ray, &filter, &hit) || hit.from_inside) return false;
-    if (!surroundings_walkable(around, hit.normal)) return false;
-    *normal = hit.normal;
-    return true;
+    bool found = tac_cast_nearest(around->physics, &ray, &filter, &hit) && !hit.from_inside;
+    return found ? hit.normal : vec3_splat(0);
+}
+
+/* Leaves `normal` alone unless it finds walkable ground. */
+static bool feel_for_ground(const tac_surroundings *around, tac_vec3 point, float high, float low,
+                            tac_vec3 *normal) {
+    tac_vec3 felt = feel(around, point, high, low);
+    if (surroundings_walkable(around, felt)) *normal = felt;
+    return surroundings_walkable(around, felt);
 }
 
 /* Looks for a tread just past the point of a touch. */
@@ -55,11 +61,11 @@ static bool feel_past_riser(const tac_surroundings *around, const tac_nearby *to
 
 static bool is_ledge(const tac_surroundings *around, tac_vec3 place, const tac_nearby *touch,
                      const tac_ledge_rules *rules, tac_vec3 *normal) {
-    tac_vec3 outward = level_direction(touch->normal, around->up), unused;
+    tac_vec3 outward = level_direction(touch->normal, around->up);
     if (vec3_dot(touch->normal, around->up) <= 0 || vec3_is_zero(outward)) return false;
     float height = vec3_dot(touch->point, around->up), feet = vec3_dot(place, around->up) - around->feet;
     bool mounting = vec3_dot(rules->heading, outward) < 0 && height <= rules->highest;
-    if (!mounting && !feel_for_ground(around, place, feet, feet - rules->deepest, &unused)) return false;
+    if (!mounting && vec3_is_zero(feel(around, place, feet, feet - rules->deepest))) return false;
     return feel_past_edge(around, touch, normal) || feel_past_riser(around, touch, rules->highest, normal);
 }
 
@@ -74,7 +80,7 @@ static tac_footing on_ground(const tac_surroundings *around, const tac_nearby *t
 }
 
 tac_vec3 tac_footing_downhill(tac_surroundings *around, tac_vec3 place) {
-    tac_nearby_list touching = surroundings_touching(around, place);
+    tac_nearby_list touching = tac_surroundings_touching(around, place);
     limits_begin(around);
     for (uint32_t i = 0; i < touching.count; i++) limits_add(around, touching.items[i].normal, 0);
     return limits_apply(around, vec3_negate(around->up), FLT_MAX);
@@ -91,7 +97,7 @@ static tac_footing in_crevice(tac_surroundings *around, tac_vec3 place, tac_near
 }
 
 tac_footing tac_footing_find(tac_surroundings *around, tac_vec3 place, const tac_ledge_rules *ledges) {
-    tac_nearby_list touching = surroundings_touching(around, place);
+    tac_nearby_list touching = tac_surroundings_touching(around, place);
     if (touching.count == 0) return (tac_footing){0};
     const tac_nearby *flattest = touching.items;
     for (uint32_t i = 1; i < touching.count; i++) {

@@ -47,7 +47,7 @@ static tac_vec3 carry_of(const tac_physics *physics, const tac_walker *walker) {
 /* Replays the step of the bodies around it. Returns how far they have pushed it, beyond the carry. */
 static tac_vec3 ride(journey *trip, tac_vec3 carry) {
     tac_surroundings *around = &trip->around;
-    surroundings_touching(around, carry); /* finds the pace */
+    tac_surroundings_touching(around, carry); /* finds the pace */
     int parts = part_count(around, around->pace + vec3_length(carry));
     tac_vec3 part = vec3_no_longer_than(vec3_scale(carry, 1 / (float)parts), around->capsule.radius);
     tac_vec3 place = vec3_splat(0), pushed = vec3_splat(0);
@@ -59,15 +59,6 @@ static tac_vec3 ride(journey *trip, tac_vec3 carry) {
     }
     trip->stride.place = place;
     return pushed;
-}
-
-static bool was_touching(const tac_physics *physics, uint32_t slot, uint32_t other) {
-    const tac_pairs *pairs = &physics->pairs;
-    for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
-         edge = edge_next(pairs, edge)) {
-        if (edge_other(pairs, edge) == other) return edge_pair(pairs, edge)->touching;
-    }
-    return false;
 }
 
 /* Notes the blow of a touch, and returns the least speed along its normal that the character is left with. */
@@ -88,7 +79,7 @@ static float strike(journey *trip, const tac_nearby *touch) {
     }
     /* A first hit shares momentum, so a pebble does not stop a runner. After that it can only push. */
     bool shares = body_is_dynamic(body) && own < theirs && trip->walker->character.def.push_force > 0 &&
-                  !was_touching(physics, around->slot, touch->slot);
+                  !touching_pair(physics, around->slot, touch->slot);
     tac_blows_add(around, point, touch, theirs - own, shares);
     return shares ? own + (theirs - own) * tac_blows_share(around, point, touch) : theirs;
 }
@@ -98,7 +89,7 @@ static void collide(journey *trip, bool on_foot) {
     tac_surroundings *around = &trip->around;
     const tac_footing *footing = &trip->stride.footing;
     tac_walker *walker = trip->walker;
-    tac_nearby_list touching = surroundings_touching(around, trip->stride.place);
+    tac_nearby_list touching = tac_surroundings_touching(around, trip->stride.place);
     limits_begin(around);
     for (uint32_t i = 0; i < touching.count; i++) {
         const tac_nearby *touch = &touching.items[i];
@@ -180,7 +171,7 @@ static bool lands(const journey *trip) {
 
 static void note_steep_slope(journey *trip) {
     tac_vec3 *steep = &trip->walker->character.steep_normal, up = trip->around.up;
-    tac_nearby_list touching = surroundings_touching(&trip->around, trip->stride.place);
+    tac_nearby_list touching = tac_surroundings_touching(&trip->around, trip->stride.place);
     *steep = vec3_splat(0);
     for (uint32_t i = 0; i < touching.count; i++) {
         if (vec3_dot(touching.items[i].normal, up) > vec3_dot(*steep, up) + TAC_NO_DISTANCE)

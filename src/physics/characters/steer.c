@@ -10,6 +10,9 @@ static const float MAX_SPEED = 400;
  * that the two are joined, so more would shake a light plank. */
 static const float HEAVIEST_LOAD = 4;
 
+/* In m/s: how fast it backs away from a body that presses on it. */
+static const float FASTEST_RETREAT = 1;
+
 /* Whether a neighbour of a sleeping character may be about to move it, or to leave it hanging. */
 static bool is_stirring(const tac_physics *physics, uint32_t edge) {
     const tac_pair *pair = edge_pair(&physics->pairs, edge);
@@ -18,6 +21,7 @@ static bool is_stirring(const tac_physics *physics, uint32_t edge) {
     const tac_body *body = body_at(physics, other);
     if (body_is_dynamic(body)) return pair->manifold != TAC_NONE || pair->touching;
     if (body->character && !pair->touching) return false;
+    if (body->character && physics->awake.travels.items[awake_index(physics, other)].unrest > 0) return true;
     const tac_entity *entity = entity_at(physics, other);
     return body->has_move || !vec3_is_zero(entity->velocity) || !vec3_is_zero(entity->angular_velocity);
 }
@@ -103,21 +107,44 @@ static bool is_held_up(const tac_physics *physics, uint32_t slot) {
     return body->extras != TAC_NONE && extras_at(physics, slot)->first_joint != TAC_NONE;
 }
 
-/* A steady load is no reason to stay awake, so the ground keeps its sleep timer. */
-static void weigh_on_ground(tac_physics *physics, const tac_walker *walker) {
+static void exert(tac_surroundings *around, uint32_t slot, tac_vec3 impulse, tac_position point) {
+    tac_physics *physics = around->physics;
+    if (!TAC_RESERVE_ONE(physics->allocator, physics->characters.efforts)) {
+        around->out_of_memory = true;
+        return;
+    }
+    tac_vec3 arm =
+        position_offset(point, body_pivot_position(body_at(physics, slot), entity_at(physics, slot)));
+    *TAC_PUSH(physics->characters.efforts) = (tac_effort){{impulse, vec3_cross(arm, impulse)}, slot};
+}
+
+/* A steady load is no reason to be awake, so this wakes nothing. */
+static void weigh_on_ground(tac_surroundings *around, const tac_walker *walker) {
+    const tac_physics *physics = around->physics;
     uint32_t ground = walker->ground_slot;
-    if (ground == TAC_NONE || !body_is_dynamic(body_at(physics, ground))) return;
-    uint32_t index = awake_index(physics, ground);
-    if (!index || !is_held_up(physics, ground)) return;
+    if (ground == TAC_NONE || !body_is_dynamic(body_at(physics, ground)) || !is_held_up(physics, ground))
+        return;
 
     tac_position point = position_add(walker->start, walker->character.ground.point);
-    float bearable = HEAVIEST_LOAD * tac_blows_resistance(physics, ground, point, world_up(physics));
+    float bearable = HEAVIEST_LOAD * tac_blows_resistance(physics, ground, point, around->up);
     float load =
         float_min(walker->character.def.mass, bearable) * body_at(physics, walker->slot)->gravity_scale;
-    uint32_t rest_steps = physics->awake.movers.items[index].rest_steps;
-    tac_push_impulse(physics, ground,
-                     vec3_scale(physics->settings.gravity, load * physics->schedule.step_seconds), &point);
-    physics->awake.movers.items[index].rest_steps = rest_steps;
+    exert(around, ground, vec3_scale(physics->settings.gravity, load * physics->schedule.step_seconds),
+          point);
+}
+
+/* Crates that hit a wall overlap it for a moment, and the character follows them in. To the solver it is then
+ * a second wall, so it must step back when it is pressed harder than it could push or than it weighs. */
+static bool gives_way_to_pressure(const tac_physics *physics, tac_walker *walker, const tac_pair *pair,
+                                  tac_vec3 normal) {
+    const tac_character_def *def = &walker->character.def;
+    float strength = float_max(def->push_force, def->mass * vec3_length(physics->settings.gravity));
+    float excess = tac_manifolds_step_impulse(physics, pair) - strength * physics->schedule.step_seconds;
+    if (excess <= 0) return false;
+    float own = vec3_dot(vec3_sub(walker->velocity, walker->character.carried), normal);
+    float missing = float_min(excess / def->mass, FASTEST_RETREAT) - own;
+    walker->velocity = vec3_add_scaled(walker->velocity, normal, float_max(missing, 0));
+    return true;
 }
 
 /* Gives way to a dynamic body that is coming at it, or pushes one that it is going at. The solver does the
@@ -128,13 +155,15 @@ static float meet_body(tac_surroundings *around, tac_walker *walker, const tac_n
     tac_position point = tac_blows_push_point(around, vec3_splat(0), touch);
     tac_vec3 theirs = body_velocity_at(physics, touch->slot, point), normal = touch->normal;
     float closing = vec3_dot(vec3_sub(theirs, walker->velocity), normal);
-    if (closing <= 0) return 0;
-    if (vec3_dot(vec3_sub(theirs, walker->character.carried), normal) > TAC_TREMBLE) {
+    if (closing > 0 && vec3_dot(vec3_sub(theirs, walker->character.carried), normal) > TAC_TREMBLE) {
         tac_blows_add(around, point, touch, vec3_dot(vec3_sub(theirs, walker->incoming), normal), false);
         walker->velocity =
             vec3_add_scaled(walker->velocity, normal, closing * tac_blows_share(around, point, touch));
         return 0;
     }
+
+    const tac_pair *pair = touching_pair(physics, walker->slot, touch->slot);
+    if (!pair || gives_way_to_pressure(physics, walker, pair, normal)) return 0;
 
     /* Its round end would press a low body into the floor. */
     if (vec3_dot(normal, around->up) > 0) normal = level_direction(normal, around->up);
@@ -142,7 +171,8 @@ static float meet_body(tac_surroundings *around, tac_walker *walker, const tac_n
     closing = vec3_dot(vec3_sub(theirs, walker->velocity), normal);
     float impulse = float_min(closing * tac_blows_resistance(physics, touch->slot, point, normal), strength);
     if (impulse <= 0) return 0;
-    tac_push_impulse(physics, touch->slot, vec3_scale(normal, -impulse), &point);
+    tac_islands_wake(physics, touch->slot);
+    exert(around, touch->slot, vec3_scale(normal, -impulse), point);
     return impulse;
 }
 
@@ -205,12 +235,14 @@ static bool steer(tac_physics *physics, tac_walker *walker) {
     tac_surroundings around =
         tac_surroundings_begin(physics, walker, &body_at(physics, walker->slot)->shape, walker->start, 0);
     entity->velocity = deal_with_bodies(&around, walker);
+    weigh_on_ground(&around, walker);
     return !around.out_of_memory;
 }
 
 bool tac_characters_steer(tac_physics *physics) {
     tac_walker *walkers = physics->characters.walkers.items;
     uint32_t count = physics->characters.walkers.count;
+    physics->characters.efforts.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         tac_walker *walker = &walkers[i];
         if (!awake_index(physics, walker->slot)) wake_if_stirred(physics, walker);
@@ -219,9 +251,17 @@ bool tac_characters_steer(tac_physics *physics) {
         walker->stepping = awake_index(physics, walker->slot) && !has_move;
         if (walker->stepping && !steer(physics, walker)) return false;
     }
-    /* Last, or one character would take the push of another's weight for its ground's own velocity. */
-    for (uint32_t i = 0; i < count; i++) {
-        if (walkers[i].stepping) weigh_on_ground(physics, &walkers[i]);
-    }
     return true;
+}
+
+void tac_characters_load_forces(tac_physics *physics) {
+    for (uint32_t i = 0; i < physics->characters.efforts.count; i++) {
+        const tac_effort *effort = &physics->characters.efforts.items[i];
+        uint32_t index = awake_index(physics, effort->slot);
+        if (index == 0) continue;
+        tac_push change = tac_push_response(physics, effort->slot, effort->impulse);
+        tac_twist *pull = &physics->solver.bodies.pulls[index];
+        pull->linear = vec3_add_scaled(pull->linear, change.linear, 1.0F / TAC_SUBSTEPS);
+        pull->angular = vec3_add_scaled(pull->angular, change.angular, 1.0F / TAC_SUBSTEPS);
+    }
 }

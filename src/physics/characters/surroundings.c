@@ -16,6 +16,9 @@ static const float MESH_DEPTH = 0.25F;
 /* A sweep that nears a piece by less than this for each metre runs along it. */
 static const float GRAZING = 1e-4F;
 
+/* The cosine above which two touches may be of one surface. */
+static const float NEARLY_PARALLEL = 0.9F;
+
 /* Newton's method on a convex gap needs two or three. Wherever it ends, it is short of the piece. */
 enum { SWEEP_ROUNDS = 8 };
 
@@ -217,6 +220,30 @@ tac_nearby_list tac_surroundings_near(tac_surroundings *around, tac_vec3 place, 
     return (tac_nearby_list){scratch->nearby.items, scratch->nearby.count};
 }
 
+static bool is_hidden_by(const tac_nearby *touch, const tac_nearby *nearer) {
+    return vec3_dot(touch->normal, nearer->normal) > NEARLY_PARALLEL &&
+           vec3_dot(vec3_sub(touch->point, nearer->point), nearer->normal) < TAC_NO_DISTANCE;
+}
+
+/* A seam 3 cm along a wall is within the play of the skin, with a normal that is 4° off. Counted as a touch,
+ * it would slow a slide, or be a foothold on a slope that is too steep. */
+tac_nearby_list tac_surroundings_touching(tac_surroundings *around, tac_vec3 place) {
+    uint32_t count = tac_surroundings_near(around, place, TAC_SKIN + TAC_SKIN_PLAY).count, kept = 0;
+    tac_nearby *touches = around->physics->characters.nearby.items;
+    for (uint32_t i = 1; i < count; i++) {
+        tac_nearby touch = touches[i];
+        uint32_t at = i;
+        for (; at > 0 && touch.gap < touches[at - 1].gap; at--) touches[at] = touches[at - 1];
+        touches[at] = touch;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        bool hidden = false;
+        for (uint32_t j = 0; j < kept && !hidden; j++) hidden = is_hidden_by(&touches[i], &touches[j]);
+        if (!hidden) touches[kept++] = touches[i];
+    }
+    return (tac_nearby_list){touches, kept};
+}
+
 static float sweep_to(const tac_surroundings *around, tac_obstacle *obstacle, tac_vec3 place,
                       tac_vec3 direction, float length) {
     if (is_surely_beyond(obstacle, place, TAC_SKIN) &&
@@ -256,8 +283,7 @@ bool tac_surroundings_bury_heel(tac_surroundings *around, tac_vec3 place) {
                       around->axes};
     for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
         const tac_obstacle *obstacle = &scratch->obstacles.items[i];
-        const tac_body *body = body_at(around->physics, obstacle->last.slot);
-        if (body_is_dynamic(body) || body->character) continue;
+        if (!body_is_static(body_at(around->physics, obstacle->last.slot))) continue;
         tac_gap gap = tac_gap_between((tac_placed){&ball, &heel},
                                       (tac_placed){&obstacle->piece.convex, &obstacle->frame}, vec3_splat(0));
         if (gap.distance <= -ball.radius) return true;

@@ -61,15 +61,14 @@ void tac_surroundings_set_time(tac_surroundings *around, float time);
 /* The pieces within `reach` of the capsule at a place. The list lasts until any next call. */
 tac_nearby_list tac_surroundings_near(tac_surroundings *around, tac_vec3 place, float reach);
 
+/* The pieces that it touches, less the edges and corners that lie flush with a nearer one's surface. */
+tac_nearby_list tac_surroundings_touching(tac_surroundings *around, tac_vec3 place);
+
 /* How far the capsule can go along a unit vector, up to `length`, keeping its skin. */
 float tac_surroundings_sweep(tac_surroundings *around, tac_vec3 place, tac_vec3 direction, float length);
 
-/* Whether the lower end of the capsule's core is inside something that is not dynamic or a character. */
+/* Whether the lower end of the capsule's core is inside something static. */
 bool tac_surroundings_bury_heel(tac_surroundings *around, tac_vec3 place);
-
-static inline tac_nearby_list surroundings_touching(tac_surroundings *around, tac_vec3 place) {
-    return tac_surroundings_near(around, place, TAC_SKIN + TAC_SKIN_PLAY);
-}
 
 static inline bool surroundings_walkable(const tac_surroundings *around, tac_vec3 normal) {
     return vec3_dot(normal, around->up) >= around->least_rise;

@@ -82,6 +82,17 @@ static inline bool blocks_character(const tac_physics *physics, uint32_t charact
            tac_pairs_may_meet(physics, character, other);
 }
 
+/* The pair of a character and another body, if they touched at the end of the last step; or NULL. */
+static inline const tac_pair *touching_pair(const tac_physics *physics, uint32_t character, uint32_t other) {
+    const tac_pairs *pairs = &physics->pairs;
+    for (uint32_t edge = body_at(physics, character)->first_edge; edge != TAC_NONE;
+         edge = edge_next(pairs, edge)) {
+        if (edge_other(pairs, edge) == other && edge_pair(pairs, edge)->touching)
+            return edge_pair(pairs, edge);
+    }
+    return NULL;
+}
+
 /* The velocity of a body at a point of the world. */
 static inline tac_vec3 body_velocity_at(const tac_physics *physics, uint32_t slot, tac_position point) {
     const tac_entity *entity = entity_at(physics, slot);
