@@ -109,6 +109,21 @@ TEST(the_one_contact_of_a_table_carries_its_whole_weight) {
     rig_destroy(sim);
 }
 
+TEST(a_compound_rests_as_well_far_out_on_the_largest_floor) {
+    for (int i = 0; i < 8; i++) {
+        rig sim = rig_with_gravity();
+        spawn(sim, static_solid(cuboid(5e4, 1, 5e4), at(0, -1, 0)));
+        tac_child leaning = child(cube(0.3), 0, 0, 0);
+        leaning.rotation = turn_about(vec(0.6, 0, 0.8), 0.2 + 0.1 * i);
+        body made = dynamic_solid(compound(&leaning, 1), at(4e4, 0.6, -3e4));
+        tac_id id = place(sim, turned(made, turn_about(vec(0, 1, 0), i)));
+        ticks(sim, 240);
+        EXPECT(state_of(sim, id).asleep);
+        EXPECT_NEAR(position_of(sim, id).y, 0.3, 0.0005);
+        rig_destroy(sim);
+    }
+}
+
 TEST(a_compound_of_flush_children_glides_on_a_plain_floor) {
     rig sim = rig_with_gravity();
     spawn(sim, ground());

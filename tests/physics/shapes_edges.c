@@ -63,6 +63,18 @@ TEST(nothing_sinks_in_a_valley) {
     }
 }
 
+TEST(a_ball_that_rolls_to_and_fro_in_a_shallow_valley_gains_nothing) {
+    const bend valley[] = {{-2, 0.08}, {0, 0}, {2, 0.08}};
+    rig sim = rig_with_gravity();
+    place_level(sim, extruded(valley, 3, 2, 4));
+    tac_id id = spawn(sim, dynamic_solid(ball(0.3), at(0.1, 0.305, 0.2)));
+    for (int i = 0; i < 1200; i++) {
+        tick(sim);
+        EXPECT_NEAR(position_of(sim, id).x, 0, 0.102);
+    }
+    rig_destroy(sim);
+}
+
 TEST(a_box_stands_on_its_edge_in_a_square_groove) {
     const bend groove[] = {{-2, 2}, {0, 0}, {2, 2}};
     body wedged = dynamic_solid(cube(0.3), at(0, 0.3 * sqrt(2), 0.1));
@@ -188,17 +200,18 @@ static double rough_bowl(double x, double z) {
     return 0.06 * ((x - 6) * (x - 6) + (z - 6) * (z - 6)) + 0.08 * sin(7.3 * x + 2 * z) * cos(5.9 * z - x);
 }
 
+static tac_shape tumbler(int kind) {
+    if (kind < 2) return kind == 0 ? cuboid(0.9, 0.15, 0.7) : cube(0.3);
+    return kind == 2 ? drum(0.2, 0.5) : table();
+}
+
 TEST(what_tumbles_onto_rough_ground_comes_to_rest_on_top_of_it) {
     random_source source = {4};
     for (int i = 0; i < 24; i++) {
         rig sim = rig_with_gravity();
         tac_id level = place_level(sim, terrain(49, 0.25, rough_bowl));
         tac_vec3 offset = random_vec3(&source, -1, 1);
-        tac_shape shapes[] = {cuboid(0.9, 0.15, 0.7), cube(0.3), drum(0.2, 0.5), table()};
-        for (int k = 0; k < 4; k++) {
-            if (k != i % 4) tac_geometry_release(shapes[k].geometry);
-        }
-        body made = dynamic_solid(shapes[i % 4], at(6 + (double)offset.x, 1.8, 6 + (double)offset.z));
+        body made = dynamic_solid(tumbler(i % 4), at(6 + (double)offset.x, 1.8, 6 + (double)offset.z));
         made.entity.angular_velocity = random_vec3(&source, -4, 4);
         tac_id id = place(sim, turned(made, random_rotation(&source)));
         ticks(sim, 480);

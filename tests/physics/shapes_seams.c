@@ -164,3 +164,27 @@ TEST(a_slab_rests_and_glides_on_ten_thousand_triangles) {
     tac_id level = place_level(sim, terrain(101, 0.1, NULL));
     expect_glide(sim, level, moving(dynamic_solid(cuboid(3.6, 0.3, 3.6), at(4, 0.3, 4)), vec(3, 0, 3)), 1.5);
 }
+
+/* A basin with a radius of 60 m, whose cells meet at under a degree. */
+static double basin(double x, double z) {
+    return ((x - 20) * (x - 20) + (z - 20) * (z - 20)) / 120;
+}
+
+static double energy_of(rig sim, tac_id id) {
+    return 0.5 * pow(speed_of(sim, id), 2) + GRAVITY * position_of(sim, id).y;
+}
+
+TEST(a_run_through_a_curved_basin_keeps_its_contact_and_its_energy) {
+    const double speeds[] = {3, 40};
+    for (int i = 0; i < 2 * THING_KINDS; i++) {
+        rig sim = rig_with_gravity();
+        tac_id level = place_level(sim, terrain(81, 0.5, basin));
+        body runner = smooth(thing_at((thing_kind)(i / 2), at(20, 0.303, 20)));
+        tac_id id = place(sim, moving(runner, vec(0.8 * speeds[i % 2], 0, 0.6 * speeds[i % 2])));
+        double energy = energy_of(sim, id);
+        EXPECT_ONLY_START(ticks(sim, i % 2 ? 25 : 300), level, id);
+        EXPECT_NEAR(energy_of(sim, id), energy, 0.03 * energy);
+        EXPECT_NEAR(position_of(sim, id).x, i % 2 ? 33.2 : 25.4, 0.3);
+        rig_destroy(sim);
+    }
+}

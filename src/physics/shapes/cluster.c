@@ -8,6 +8,9 @@
 /* The cosine of 1°. Friction does not hold what can roll, so it needs both sides of even a shallow valley. */
 #define LIKE_FOR_ROUND 0.99985F
 
+/* In slops: a point this near to touching may be carrying the load. */
+#define BEARING 0.4F
+
 /* In radii: the width of a round piece over which its normals are alike. Two points there would brake a ball.
  */
 #define ROUND_SPACING 0.2F
@@ -34,7 +37,23 @@ static void put_an_outer_point_first(tac_cluster *cluster) {
     points[0] = first;
 }
 
+/* On uneven ground the widest points may all be in the air, and a body would rock for ever about the deepest.
+ */
+static void drop_idle_points(tac_cluster *cluster, float slop) {
+    float bearing = float_max(cluster->deepest.point.separation, 0) + BEARING * slop;
+    tac_patch_point *points = cluster->points;
+    while (cluster->count > TAC_PATCH_POINTS) {
+        int highest = 0;
+        for (int i = 1; i < cluster->count; i++) {
+            if (points[i].separation > points[highest].separation) highest = i;
+        }
+        if (points[highest].separation <= bearing) return;
+        points[highest] = points[--cluster->count];
+    }
+}
+
 static void reduce(tac_cluster *cluster, float slop) {
+    drop_idle_points(cluster, slop);
     if (cluster->count <= TAC_PATCH_POINTS) return;
     put_an_outer_point_first(cluster);
     tac_patch best = {.normal = cluster->deepest.normal};

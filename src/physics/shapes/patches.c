@@ -24,23 +24,45 @@ static void find_arms(tac_survey *survey) {
     for (int i = 0; i < survey->corner_count; i++) survey->arms[i] = dvec3_narrow(polytope.corners[i]);
 }
 
+static tac_frame frame_along(const tac_axes *axes, const tac_frame *frame) {
+    const tac_axes *own = &frame->axes;
+    return (tac_frame){
+        axes_to_local(axes, frame->origin),
+        {axes_to_local(axes, own->x), axes_to_local(axes, own->y), axes_to_local(axes, own->z)}};
+}
+
+/* Turning the piece saves turning each triangle. But the piece that meets a compound may be a huge floor,
+ * which a turn would round by millimetres. */
+static void choose_axes(tac_survey *survey, const tac_frame *piece, const tac_frame *frame) {
+    if (geometry_is_triangles(survey->geometry)) {
+        survey->axes = &frame->axes;
+        survey->geometry_frame = (tac_frame){axes_to_local(&frame->axes, frame->origin), UNTURNED};
+        survey->frame = frame_along(&frame->axes, piece);
+    } else {
+        survey->axes = &UNTURNED;
+        survey->geometry_frame = *frame;
+        survey->frame = *piece;
+    }
+    survey->centre = vec3_sub(survey->frame.origin, survey->geometry_frame.origin);
+}
+
+/* How far from the geometry's origin the piece reaches, roughly. */
+static float extent_of_piece(const tac_survey *survey) {
+    return vec3_largest(vec3_abs(survey->centre)) + (float)convex_size(survey->convex);
+}
+
 static void begin(tac_survey *survey, tac_placed piece, const tac_geometry *geometry, const tac_frame *frame,
                   float reach) {
-    const tac_axes *axes = &frame->axes, *own = &piece.frame->axes;
     survey->geometry = geometry;
-    survey->geometry_frame = (tac_frame){axes_to_local(axes, frame->origin), UNTURNED};
     survey->convex = piece.convex;
-    survey->frame =
-        (tac_frame){axes_to_local(axes, piece.frame->origin),
-                    {axes_to_local(axes, own->x), axes_to_local(axes, own->y), axes_to_local(axes, own->z)}};
-    survey->centre = vec3_sub(survey->frame.origin, survey->geometry_frame.origin);
+    choose_axes(survey, piece.frame, frame);
     find_arms(survey);
 
     survey->reach = reach;
     survey->horizon = survey->separation = reach + LOOKOUT;
     survey->slop = float_min(TAC_PATCH_SLOP, slop_of(piece.convex));
     survey->rounding =
-        TAC_FLOAT_ROUNDING * (vec3_largest(vec3_abs(survey->centre)) + (float)convex_size(piece.convex));
+        TAC_FLOAT_ROUNDING * float_min(extent_of_piece(survey), geometry->reach + survey->horizon);
     survey->depth = 0;
     survey->doubt.count = 0;
     survey->sunken_corners = 0;
@@ -48,13 +70,15 @@ static void begin(tac_survey *survey, tac_placed piece, const tac_geometry *geom
 }
 
 static tac_region surroundings(const tac_survey *survey) {
-    tac_vec3 low = survey->arms[0], high = low;
-    for (int i = 1; i < survey->corner_count; i++) {
-        low = vec3_min(low, survey->arms[i]);
-        high = vec3_max(high, survey->arms[i]);
+    const tac_axes *axes = &survey->geometry_frame.axes;
+    tac_vec3 low = vec3_splat(0), high = low;
+    for (int i = 0; i < survey->corner_count; i++) {
+        tac_vec3 arm = axes_to_local(axes, survey->arms[i]);
+        low = vec3_min(low, arm);
+        high = vec3_max(high, arm);
     }
-    float margin = survey->convex->radius + survey->horizon + survey->rounding;
-    return (tac_region){.centre = vec3_add(survey->centre, vec3_midpoint(low, high)),
+    float margin = survey->convex->radius + survey->horizon + TAC_FLOAT_ROUNDING * extent_of_piece(survey);
+    return (tac_region){.centre = vec3_add(axes_to_local(axes, survey->centre), vec3_midpoint(low, high)),
                         .half = vec3_add_scaled(vec3_splat(margin), vec3_sub(high, low), 0.5F)};
 }
 
@@ -94,5 +118,5 @@ void tac_patches_on_geometry(tac_placed piece, const tac_geometry *geometry, con
     tac_geometry_search(geometry, &region, visit, &survey);
     tac_survey_settle(&survey);
     set->separation = survey.separation;
-    tac_clusters_finish(&survey.clusters, &frame->axes, set);
+    tac_clusters_finish(&survey.clusters, survey.axes, set);
 }

@@ -4,8 +4,8 @@
  * A ghost is doubted, and gives way to the piece's corners pressing on the part's faces. Nothing depends on
  * the order of the parts, except which of two equal points is kept.
  *
- * Everything is along the geometry's axes, about the caller's origin. `outward` is a unit vector from the
- * geometry to the piece. */
+ * Everything is about the caller's origin, and among triangles it is along the geometry's axes. `outward` is
+ * a unit vector from the geometry to the piece. */
 #pragma once
 
 #include <float.h>
@@ -17,6 +17,7 @@
 #define TAC_FLOAT_ROUNDING (4 * FLT_EPSILON)
 
 typedef struct tac_survey {
+    const tac_axes *axes; /* of the survey, in the caller's */
     const tac_geometry *geometry;
     tac_frame geometry_frame;
     const tac_convex *convex;

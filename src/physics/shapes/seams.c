@@ -43,8 +43,8 @@ static bool another_part_at(const tac_survey *survey, const tac_piece *part, tac
                             tac_vec3 outward, float rise) {
     probe search = {survey, part->feature, {point, survey->geometry_frame.axes}, within, outward,
                     rise,   false};
-    tac_region region = {.centre = vec3_sub(point, survey->geometry_frame.origin),
-                         .half = vec3_splat(within)};
+    tac_region region = {.centre = frame_to_local(&survey->geometry_frame, point),
+                         .half = vec3_splat(within + survey->rounding)};
     tac_geometry_search(survey->geometry, &region, probe_part, &search);
     return search.found;
 }
