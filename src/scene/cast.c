@@ -28,10 +28,13 @@ static tac_id version_5_id(const char *name, size_t size) {
     return (tac_id){big_endian_word(digest), big_endian_word(digest + 8)};
 }
 
+bool tac_spells_id(const char *text, tac_id *id) {
+    return strlen(text) >= TAC_MIN_UUID_SIZE && tac_id_parse(text, id) == TAC_OK;
+}
+
 tac_id tac_id_of_text(const char *text) {
-    size_t size = strlen(text);
     tac_id id;
-    return size >= TAC_MIN_UUID_SIZE && tac_id_parse(text, &id) == TAC_OK ? id : version_5_id(text, size);
+    return tac_spells_id(text, &id) ? id : version_5_id(text, strlen(text));
 }
 
 /* The bucket that holds this id's role, or the free one where it would go. */

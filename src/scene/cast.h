@@ -1,5 +1,5 @@
 /* The cast: each id that an action or a drive names, held once and known by its index, its role. Entities
- * that nothing names are not in it. */
+ * that nothing names are not in it. Joints have a cast of their own. */
 #pragma once
 
 #include <tactus/id.h>
@@ -12,7 +12,7 @@ typedef struct tac_role {
     tac_id id;
     uint32_t name;  /* Offset in the cast's names. */
     uint32_t drive; /* Index among the scene's drives, or TAC_NONE. */
-    bool exists;    /* Some entity or spawn of the scene has this id. */
+    bool exists;    /* Some entity, spawn or add_joint of the scene has this id. */
     bool can_carry; /* One that does is not an attachment. */
 } tac_role;
 
@@ -22,6 +22,9 @@ typedef struct tac_cast {
     tac_bytes names;
     tac_indices buckets; /* Roles by the hash of their id, probed in order; at most half are taken. */
 } tac_cast;
+
+/* Whether the text is a UUID, in any spelling. */
+bool tac_spells_id(const char *text, tac_id *id);
 
 /* The id that a scene means by this text: the UUID that it spells, or else its version 5 UUID. */
 tac_id tac_id_of_text(const char *text);

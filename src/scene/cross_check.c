@@ -96,6 +96,10 @@ static bool check_action(const tac_scene *scene, const tac_full_action *action, 
     if (action->head.op == TAC_OP_SPAWN) {
         return check_family(cast, &values->entity, fault) || tac_fault_in_key(fault, "entity");
     }
+    if (values->joint_role != TAC_NONE && !scene->joints.roles.items[values->joint_role].exists) {
+        return tac_refuse_key(fault, "name", "no add_joint in the scene has the name \"%s\"",
+                              cast_name(&scene->joints, values->joint_role));
+    }
     for (uint32_t i = 0; i < values->ignore.count; i++) {
         if (!check_exists(cast, scene->script.roles.items[values->ignore.start + i], "ignore", fault))
             return false;

@@ -6,10 +6,12 @@
 #include <stdlib.h>
 
 #include "scene/cast.h"
+#include "scene/character_keys.h"
 #include "scene/drives.h"
 #include "scene/json/piece.h"
 #include "scene/limits.h"
 #include "scene/repeat.h"
+#include "scene/shapes/shape_keys.h"
 
 /* Ids */
 
@@ -20,28 +22,39 @@ const char *tac_name_of(tac_reading *reading, const json_t *value) {
     return NULL;
 }
 
-static bool read_written_id(tac_reading *reading, const json_t *value, const char **name, tac_id *id) {
+/* A UUID's name is its usual spelling, which goes into `room`. */
+static bool read_written_id(tac_reading *reading, const json_t *value, tac_id_text *room, const char **name,
+                            tac_id *id) {
     *name = tac_name_of(reading, value);
     if (!*name) return false;
     if (**name == '\0') return tac_refuse(reading->fault, "must not be empty");
-    *id = tac_id_of_text(*name);
+    if (tac_spells_id(*name, id)) {
+        *room = tac_id_format(*id);
+        *name = room->text;
+    } else {
+        *id = tac_id_of_text(*name);
+    }
     return !tac_id_is_nil(*id) || tac_refuse(reading->fault, "is the nil UUID, which no entity can have");
 }
 
 static bool read_own_id(tac_reading *reading, const json_t *value, const tac_key *key, void *field) {
     (void)key;
     tac_entity_def *def = field;
-    return read_written_id(reading, value, &def->name, &def->id);
+    return read_written_id(reading, value, &reading->own_id, &def->name, &def->id);
+}
+
+bool tac_read_role_in(tac_cast *cast, tac_reading *reading, const json_t *value, uint32_t *role) {
+    tac_id_text room;
+    const char *name = NULL;
+    tac_id id = {0, 0};
+    if (!read_written_id(reading, value, &room, &name, &id)) return false;
+    *role = tac_cast_add(cast, id, name);
+    return *role != TAC_NONE || tac_fault_out_of_memory(reading->fault);
 }
 
 bool tac_read_role(tac_reading *reading, const json_t *value, const tac_key *key, void *field) {
     (void)key;
-    const char *name = NULL;
-    tac_id id = {0, 0};
-    if (!read_written_id(reading, value, &name, &id)) return false;
-    uint32_t *role = field;
-    *role = tac_cast_add(reading->cast, id, name);
-    return *role != TAC_NONE || tac_fault_out_of_memory(reading->fault);
+    return tac_read_role_in(reading->cast, reading, value, field);
 }
 
 bool tac_cast_spawn(tac_reading *reading, tac_full_action *spawn) {
@@ -55,33 +68,7 @@ bool tac_cast_spawn(tac_reading *reading, tac_full_action *spawn) {
     return true;
 }
 
-/* Shapes and shells */
-
-typedef struct shape_variant {
-    const char *name;
-    tac_shape_type type;
-    const tac_key *keys;
-} shape_variant;
-
-#define SHAPE_KEYS(...) \
-    ((const tac_key[]){{.name = "type", .read = tac_read_nothing}, __VA_ARGS__, TAC_NO_MORE_KEYS})
-#define SIZE(field, reader) TAC_KEY(#field, tac_shape, field, reader, .required = true)
-
-static const shape_variant SHAPES[] = {
-    {"ball", TAC_SHAPE_BALL, SHAPE_KEYS(SIZE(radius, tac_read_checked))},
-    {"capsule", TAC_SHAPE_CAPSULE,
-     SHAPE_KEYS(SIZE(half_height, tac_read_checked), SIZE(radius, tac_read_checked))},
-    {"cuboid", TAC_SHAPE_CUBOID, SHAPE_KEYS(SIZE(half_extents, tac_read_extents))},
-    {.name = NULL},
-};
-
-bool tac_read_shape(tac_reading *reading, const json_t *value, const tac_key *key, void *field) {
-    (void)key;
-    const shape_variant *variant = tac_read_variant(reading, value, "type", TAC_WORDS(SHAPES));
-    if (!variant) return false;
-    ((tac_shape *)field)->type = variant->type;
-    return tac_read_object(reading, value, variant->keys, field);
-}
+/* Shells and colliders */
 
 static const tac_keyword SHELL_TYPES[] = {
     {"octahedron", TAC_SHELL_OCTAHEDRON}, {"stella", TAC_SHELL_STELLA}, {.name = NULL}};
@@ -93,8 +80,7 @@ const tac_key tac_shell_keys[] = {
 };
 
 bool tac_check_collider(tac_fault *fault, const tac_collider_def *collider) {
-    tac_status status = tac_collider_def_check(collider);
-    return status == TAC_OK || tac_refuse_as_library(fault, status);
+    return tac_check_status(fault, tac_collider_def_check(collider));
 }
 
 /* Drives and data */
@@ -162,12 +148,12 @@ static bool read_data(tac_reading *reading, const json_t *value, const tac_key *
 
 /* The entity */
 
-static const tac_keyword BODY_KINDS[] = {{"dynamic", TAC_BODY_DYNAMIC},
-                                         {"kinematic", TAC_BODY_KINEMATIC},
-                                         {"static", TAC_BODY_STATIC},
-                                         {.name = NULL}};
+const tac_keyword tac_body_kinds[] = {{"dynamic", TAC_BODY_DYNAMIC},
+                                      {"kinematic", TAC_BODY_KINEMATIC},
+                                      {"static", TAC_BODY_STATIC},
+                                      {.name = NULL}};
 
-static const tac_key REPEAT_KEYS[] = {
+const tac_key tac_repeat_keys[] = {
     TAC_KEY("count", tac_repeat, count, tac_read_counts, TAC_BETWEEN(1, TAC_MAX_ENTITIES), .required = true),
     TAC_KEY("step", tac_repeat, step, tac_read_position, TAC_WITHIN(2 * TAC_MAX_COORDINATE),
             .required = true),
@@ -186,7 +172,7 @@ static const tac_key ENTITY_KEYS[] = {
     DEF(angular_velocity, tac_read_vec3, TAC_WITHIN(TAC_MAX_SPEED)),
     DEF(tag, tac_read_whole, TAC_BETWEEN(0, UINT32_MAX)),
     DEF(scenery, tac_read_flag),
-    COLLIDER(body, tac_read_keyword, .keywords = BODY_KINDS),
+    COLLIDER(body, tac_read_keyword, .keywords = tac_body_kinds),
     COLLIDER(shape, tac_read_shape),
     COLLIDER(sensor, tac_read_flag),
     COLLIDER(density, tac_read_checked),
@@ -199,6 +185,8 @@ static const tac_key ENTITY_KEYS[] = {
     COLLIDER(group, tac_read_whole, TAC_BETWEEN(0, UINT32_MAX)),
     COLLIDER(mask, tac_read_whole, TAC_BETWEEN(0, UINT32_MAX)),
     COLLIDER(source_ticks, tac_read_whole, TAC_BETWEEN(0, TAC_MAX_DELAY)),
+    COLLIDER(impact_speed, tac_read_nonzero),
+    COLLIDER(bullet, tac_read_flag),
     COLLIDER(events, tac_read_flag),
     COLLIDER(enabled, tac_read_flag),
     COLLIDER(arm_after, tac_read_whole, TAC_BETWEEN(0, TAC_MAX_DELAY)),
@@ -209,8 +197,9 @@ static const tac_key ENTITY_KEYS[] = {
     SPEC(parent, tac_read_role),
     SPEC(source, tac_read_role),
     SPEC(drive, tac_read_drive, TAC_WITHIN(TAC_MAX_SPEED)),
+    SPEC(character, tac_read_character),
     SPEC(data, read_data),
-    SPEC(repeat, tac_read_nested, .keys = REPEAT_KEYS),
+    SPEC(repeat, tac_read_nested, .keys = tac_repeat_keys),
     TAC_NO_MORE_KEYS,
 };
 
@@ -233,35 +222,43 @@ static bool is_within(tac_position position, double limit) {
     return fabs(position.x) <= limit && fabs(position.y) <= limit && fabs(position.z) <= limit;
 }
 
-static bool check_repeat(tac_fault *fault, const tac_entity_spec *entity, double reach) {
-    const uint32_t *count = entity->repeat.count;
-    double copies = (double)count[0] * count[1] * count[2];
-    if (copies > TAC_MAX_ENTITIES) {
-        return tac_refuse_key(fault, "repeat.count", "makes %.15g copies, past the limit of %d entities",
-                              copies, TAC_MAX_ENTITIES);
+bool tac_check_repeat(tac_fault *fault, const tac_repeat *repeat, tac_position first, double reach, int most,
+                      const char *things) {
+    double copies = (double)repeat->count[0] * repeat->count[1] * repeat->count[2];
+    if (copies > most) {
+        return tac_refuse_key(fault, "repeat.count", "makes %.15g copies, past the limit of %d %s", copies,
+                              most, things);
     }
-    tac_copy last;
-    tac_repeat_copy(entity, entity->def.name, (uint32_t)copies - 1, &last);
-    if (strlen(last.name) > TAC_MAX_NAME_SIZE) {
-        return tac_refuse_key(fault, "id", "with a copy's number, is past the limit of %d bytes",
-                              TAC_MAX_NAME_SIZE);
-    }
-    return is_within(last.position, reach) ||
+    tac_position last = tac_repeat_position(repeat, first, repeat_count(repeat) - 1);
+    return is_within(last, reach) ||
            tac_refuse_key(fault, "repeat",
-                          "reaches [%.10g, %.10g, %.10g], past the limit of %.10g m on an axis",
-                          last.position.x, last.position.y, last.position.z, reach);
+                          "reaches [%.10g, %.10g, %.10g], past the limit of %.10g m on an axis", last.x,
+                          last.y, last.z, reach);
+}
+
+static bool check_copies(tac_fault *fault, const tac_entity_spec *entity, double reach) {
+    if (!tac_check_repeat(fault, &entity->repeat, entity->def.position, reach, TAC_MAX_ENTITIES, "entities"))
+        return false;
+    tac_copy last;
+    tac_repeat_copy(entity, entity->def.name, copy_count(entity) - 1, &last);
+    return strlen(last.name) <= TAC_MAX_NAME_SIZE ||
+           tac_refuse_key(fault, "id", "with a copy's number, is past the limit of %d bytes",
+                          TAC_MAX_NAME_SIZE);
 }
 
 bool tac_read_entity(tac_reading *reading, const json_t *value, const tac_key *key, void *field) {
     (void)key;
     tac_entity_spec *entity = field;
     tac_fault *fault = reading->fault;
-    if (!tac_read_object(reading, value, ENTITY_KEYS, entity)) return false;
+    if (!tac_read_object(reading, value, ENTITY_KEYS, entity) || !tac_finish_character(fault, value, entity))
+        return false;
+    if (entity->parent != TAC_NONE)
+        entity->collider.body = TAC_BODY_KINEMATIC; /* which decides the shapes it can have */
     if (!tac_check_collider(fault, &entity->collider) || !check_kind(fault, entity)) return false;
 
     double reach = entity->parent != TAC_NONE ? TAC_MAX_LOCAL_OFFSET : TAC_MAX_COORDINATE;
     if (!is_within(entity->def.position, reach)) {
         return tac_refuse_key(fault, "position", "must be within %.10g m of the parent on each axis", reach);
     }
-    return !is_repeated(entity) || check_repeat(fault, entity, reach);
+    return !is_repeated(entity) || check_copies(fault, entity, reach);
 }

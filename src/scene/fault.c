@@ -1,6 +1,7 @@
 /* Puts together the cause and the path of a fault. */
 #include "scene/fault.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -64,4 +65,12 @@ bool tac_fault_in_item(tac_fault *fault, size_t index) {
 bool tac_fault_on_line(tac_fault *fault, uint32_t line) {
     if (fault->line == 0) fault->line = line;
     return false;
+}
+
+const char *tac_fault_text(const tac_fault *fault, char room[TAC_FAULT_TEXT_SIZE]) {
+    char line[sizeof ":4294967295"] = "";
+    if (fault->line > 0) (void)snprintf(line, sizeof line, ":%" PRIu32, fault->line);
+    (void)snprintf(room, TAC_FAULT_TEXT_SIZE, "%s: %s%s%s", line, fault->path,
+                   fault->path[0] != '\0' ? ": " : "", fault->cause);
+    return room;
 }

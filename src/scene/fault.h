@@ -1,7 +1,7 @@
 /* Why a scene could not be loaded, and where. The code that finds a fault states its cause; each caller on
  * the way out puts its own step before the path, so a scene without faults pays nothing for paths.
  *
- * Every function here returns false, for `return tac_refuse(...)`. */
+ * The functions that state or place a fault return false, for `return tac_refuse(...)`. */
 #pragma once
 
 #include <tactus/base.h>
@@ -26,6 +26,11 @@ __attribute__((format(printf, 3, 4), cold)) bool tac_refuse_key(tac_fault *fault
 /* Takes path and cause from tac_last_error(), after a call that returned `status`. */
 bool tac_refuse_as_library(tac_fault *fault, tac_status status);
 
+/* True for TAC_OK; any other status is refused as above. */
+static inline bool tac_check_status(tac_fault *fault, tac_status status) {
+    return status == TAC_OK || tac_refuse_as_library(fault, status);
+}
+
 bool tac_fault_out_of_memory(tac_fault *fault);
 
 bool tac_fault_in_key(tac_fault *fault, const char *key);
@@ -33,3 +38,9 @@ bool tac_fault_in_item(tac_fault *fault, size_t index);
 
 /* Gives the fault a line, unless it has one. */
 bool tac_fault_on_line(tac_fault *fault, uint32_t line);
+
+enum { TAC_FAULT_TEXT_SIZE = sizeof ":4294967295: : " + TAC_PATH_SIZE + TAC_CAUSE_SIZE };
+
+/* What follows the file's name in a message, as compilers do it: ":LINE: PATH: CAUSE", without the parts that
+ * there are not. Returns `room`. */
+const char *tac_fault_text(const tac_fault *fault, char room[TAC_FAULT_TEXT_SIZE]);

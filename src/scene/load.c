@@ -34,7 +34,13 @@ typedef struct loader {
 typedef bool piece_loader(loader *load, const json_t *value, uint32_t index);
 
 static tac_reading reading_into(loader *load, tac_script *script) {
-    return (tac_reading){load->fault, &load->scene->cast, script};
+    tac_scene *scene = load->scene;
+    return (tac_reading){.fault = load->fault,
+                         .piece = &load->scanner.piece,
+                         .cast = &scene->cast,
+                         .joints = &scene->joints,
+                         .shapes = &scene->shapes,
+                         .script = script};
 }
 
 /* The version, the ticks and the world */
@@ -63,6 +69,21 @@ typedef struct world_spec {
 static const tac_keyword SHELL_GATES[] = {
     {"exact", TAC_GATE_EXACT}, {"margin", TAC_GATE_MARGIN}, {.name = NULL}};
 
+static const tac_keyword BOUNDS_POLICIES[] = {{"despawn", TAC_BOUNDS_DESPAWN},
+                                              {"clamp", TAC_BOUNDS_CLAMP},
+                                              {"wrap", TAC_BOUNDS_WRAP},
+                                              {"wall", TAC_BOUNDS_WALL},
+                                              {.name = NULL}};
+
+#define BOUNDS(key, ...) TAC_KEY(#key, tac_physics_def, bounds_##key, __VA_ARGS__, .required = true)
+
+static const tac_key BOUNDS_KEYS[] = {
+    BOUNDS(min, tac_read_position, TAC_WITHIN(TAC_MAX_COORDINATE)),
+    BOUNDS(max, tac_read_position, TAC_WITHIN(TAC_MAX_COORDINATE)),
+    BOUNDS(policy, tac_read_keyword, .keywords = BOUNDS_POLICIES),
+    TAC_NO_MORE_KEYS,
+};
+
 #define PHYSICS(field, ...) TAC_KEY(#field, world_spec, physics.field, __VA_ARGS__)
 
 static const tac_key WORLD_KEYS[] = {
@@ -74,6 +95,7 @@ static const tac_key WORLD_KEYS[] = {
     PHYSICS(shell_gate, tac_read_keyword, .keywords = SHELL_GATES),
     /* Not 0, which the library would take for no level of detail. */
     PHYSICS(lod_radius, tac_read_float, TAC_BETWEEN(0.001, TAC_MAX_LOD_RADIUS)),
+    TAC_KEY("bounds", world_spec, physics, tac_read_nested, .keys = BOUNDS_KEYS),
     TAC_NO_MORE_KEYS,
 };
 
@@ -89,8 +111,7 @@ static bool load_world(loader *load, const json_t *value, uint32_t index) {
     world.physics.game = &game;
     world.physics.profile = load->profile;
     facts->tick_rate = world.tick_rate;
-    tac_status status = tac_physics_create(facts->world, &world.physics, &facts->physics);
-    return status == TAC_OK || tac_refuse_as_library(load->fault, status);
+    return tac_check_status(load->fault, tac_physics_create(facts->world, &world.physics, &facts->physics));
 }
 
 /* Entities and actions */
@@ -277,17 +298,17 @@ static bool load_scene(loader *load) {
     if (!load->has_ticks) scene->facts.ticks = default_ticks(scene);
     if (!tac_cross_check(scene, &load->waiting, load->fault) || !spawn_waiting(load)) return false;
     tac_script_release(&load->waiting); /* before the broad phase takes its memory */
-    tac_status status = tac_physics_flush(scene->facts.physics);
-    return status == TAC_OK || tac_refuse_as_library(load->fault, status);
+    return tac_check_status(load->fault, tac_physics_flush(scene->facts.physics));
 }
 
-tac_scene *tac_scene_load(FILE *file, bool profile, tac_fault *fault) {
+tac_scene *tac_scene_load(FILE *file, const char *path, bool profile, tac_fault *fault) {
     *fault = (tac_fault){0};
     loader load = {.scene = tac_scene_create(), .fault = fault, .profile = profile};
     if (!load.scene) {
         tac_fault_out_of_memory(fault);
         return NULL;
     }
+    load.scene->shapes.scene_path = path;
     tac_script_init(&load.waiting);
     tac_scanner_open(&load.scanner, file, fault);
     bool loaded = load_scene(&load);

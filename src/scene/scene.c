@@ -5,6 +5,7 @@
 
 #include "scene/ops.h"
 #include "scene/state.h"
+#include "scene/warnings.h"
 #include "support/error.h"
 
 tac_scene *tac_scene_create(void) {
@@ -20,50 +21,29 @@ void tac_scene_destroy(tac_scene *scene) {
     if (!scene) return;
     tac_world_destroy(scene->facts.world);
     tac_cast_release(&scene->cast);
+    tac_cast_release(&scene->joints);
+    tac_shapes_release(&scene->shapes);
     tac_script_release(&scene->script);
     tac_reports_release(&scene->reports);
     TAC_RELEASE(TAC_HEAP, scene->drives);
     TAC_RELEASE(TAC_HEAP, scene->ignored);
     TAC_RELEASE(TAC_HEAP, scene->hits);
+    TAC_RELEASE(TAC_HEAP, scene->rays);
     free(scene);
-}
-
-/* What a message says after "entity ID", or NULL if it does not mention this id. */
-static const char *said_of(const char *message, tac_id id) {
-    tac_id_text written = tac_id_format(id);
-    const char *mention = strstr(message, written.text);
-    return mention ? mention + strlen(written.text) : NULL;
-}
-
-/* The library words its errors in ids. Here they get the names that the file uses. */
-static void describe_failure(const tac_scene *scene, const tac_full_action *action, tac_status status,
-                             char *text, size_t capacity) {
-    const tac_cast *cast = &scene->cast;
-    uint32_t role = action->head.role;
-    const char *cause = tac_last_error();
-    if (status == TAC_ERR_NO_SHELL) cause = "its shell is not up";
-    if (status == TAC_ERR_UNKNOWN_ENTITY && action->head.op == TAC_OP_SPAWN) {
-        cause = "its parent is not alive";
-    } else if (status == TAC_ERR_UNKNOWN_ENTITY) {
-        cause = "no such entity is alive";
-        if (tac_entity_find(scene->facts.world, cast_id(cast, role))) role = action->values.other;
-    }
-    const char *said = status == TAC_ERR_WRONG_KIND ? said_of(cause, cast_id(cast, role)) : NULL;
-    (void)snprintf(text, capacity, "%s of \"%s\" is skipped: %s%s", tac_ops[action->head.op].name,
-                   role != TAC_NONE ? cast_name(cast, role) : "", said ? "it" : "", said ? said : cause);
 }
 
 static tac_status play_action(tac_scene *scene, const tac_full_action *action) {
     tac_status status = tac_ops[action->head.op].play(scene, action);
     if (status == TAC_OK || status == TAC_ERR_MEMORY || status == TAC_ERR_FAILED) return status;
     char text[TAC_CAUSE_SIZE];
-    describe_failure(scene, action, status, text, sizeof text);
+    tac_describe_failure(scene, action, status, text, sizeof text);
     return tac_reports_add(&scene->reports, &action->head,
                            (tac_report){.kind = TAC_REPORT_WARNING, .text = text});
 }
 
 static tac_status play_tick(tac_scene *scene, uint64_t tick) {
     const tac_script *script = &scene->script;
+    scene->preparation_time = 0;
     tac_reports_clear(&scene->reports);
     while (scene->next_action < script->actions.count &&
            script->actions.items[scene->next_action].tick <= tick) {
@@ -89,6 +69,15 @@ tac_physics_game tac_scene_game(tac_scene *scene) {
 tac_status tac_scene_run_tick(tac_scene *scene) {
     TAC_TRY(tac_physics_run_tick(scene->facts.physics, (tac_duration){1, scene->facts.tick_rate}));
     return scene->failure;
+}
+
+uint64_t tac_scene_preparation_time(const tac_scene *scene) {
+    return scene->preparation_time;
+}
+
+const char *tac_scene_joint_name(const tac_scene *scene, tac_id joint) {
+    uint32_t role = tac_cast_find(&scene->joints, joint);
+    return role != TAC_NONE ? cast_name(&scene->joints, role) : NULL;
 }
 
 const tac_scene_facts *tac_scene_read_facts(const tac_scene *scene) {

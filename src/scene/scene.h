@@ -11,8 +11,9 @@
 typedef struct tac_scene tac_scene;
 
 /* Reads a file to its end, checks it, and spawns its entities. Returns NULL after a fault.
+ * @param path     the file's, which those of its meshes are relative to; NULL for the working directory
  * @param profile  whether physics should time its stages */
-tac_scene *tac_scene_load(FILE *file, bool profile, tac_fault *fault);
+tac_scene *tac_scene_load(FILE *file, const char *path, bool profile, tac_fault *fault);
 
 /* NULL is allowed. */
 void tac_scene_destroy(tac_scene *scene);
@@ -31,9 +32,18 @@ const tac_scene_facts *tac_scene_read_facts(const tac_scene *scene);
  */
 tac_status tac_scene_run_tick(tac_scene *scene);
 
+/* The nanoseconds of the last tick that went into making up the rays of batches, which a game would bring. */
+uint64_t tac_scene_preparation_time(const tac_scene *scene);
+
+/* The name of one of the scene's joints, even if it has ended; NULL for any other id. */
+const char *tac_scene_joint_name(const tac_scene *scene, tac_id joint);
+
 typedef enum tac_report_kind {
     TAC_REPORT_WARNING, /* An action could not be carried out, and changed nothing. */
     TAC_REPORT_OVERLAP,
+    TAC_REPORT_CAST,
+    TAC_REPORT_ANY, /* An overlap or a cast that asks only whether there is a hit. */
+    TAC_REPORT_BATCH,
     TAC_REPORT_MARGIN,
     TAC_REPORT_DISTANCE
 } tac_report_kind;
@@ -41,9 +51,13 @@ typedef enum tac_report_kind {
 typedef struct tac_scene_hit {
     const tac_entity *entity;
     const tac_entity *parent; /* NULL unless it is an attachment. */
-    uint32_t tag;
-    tac_part part;
+    tac_hit details;
 } tac_scene_hit;
+
+typedef struct tac_batch_answer {
+    uint32_t rays, hit_count;
+    float mean_distance; /* Of the hits; 0 if there are none. */
+} tac_batch_answer;
 
 /* What an action had to say. Its entities are readable even if they were despawned later in the tick. */
 typedef struct tac_report {
@@ -52,6 +66,8 @@ typedef struct tac_report {
     const char *text;            /* The warning, or the name of the query. */
     const tac_scene_hit *hits;
     size_t hit_count;
+    bool found;
+    tac_batch_answer batch;
     float margin;
     tac_distance distance;
 } tac_report;

@@ -18,11 +18,15 @@ void tac_script_init(tac_script *script) {
     tac_action_values *defaults = &script->defaults;
     tac_entity_def_init(&defaults->entity.def, sizeof defaults->entity.def);
     tac_collider_def_init(&defaults->entity.collider, sizeof defaults->entity.collider);
+    tac_character_def_init(&defaults->entity.character.def, sizeof defaults->entity.character.def);
+    tac_joint_def_init(&defaults->joint, sizeof defaults->joint);
     defaults->entity.parent = TAC_NONE;
     defaults->entity.source = TAC_NONE;
     defaults->shell.scale = TAC_DEFAULT_SHELL_SCALE;
     defaults->other = TAC_NONE;
-    defaults->sensors = true;
+    defaults->joint_role = TAC_NONE;
+    defaults->name = TAC_NONE;
+    defaults->find = TAC_NONE;
 }
 
 void tac_script_release(tac_script *script) {

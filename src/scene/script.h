@@ -20,9 +20,15 @@ typedef struct tac_drive {
 } tac_drive;
 
 typedef struct tac_repeat {
-    uint32_t count[3]; /* Zeros for an entity with no repeat. */
+    uint32_t count[3]; /* Zeros if there is no repeat. */
     tac_position step;
 } tac_repeat;
+
+typedef struct tac_character_spec {
+    tac_character_def def;
+    tac_vec3 walk;
+    bool is_on, has_walk;
+} tac_character_spec;
 
 /* An entity as a scene describes it. */
 typedef struct tac_entity_spec {
@@ -32,6 +38,7 @@ typedef struct tac_entity_spec {
     tac_span data;             /* In the script's texts. */
     tac_drive drive;
     tac_repeat repeat;
+    tac_character_spec character;
 } tac_entity_spec;
 
 typedef struct tac_optional_bits {
@@ -39,23 +46,37 @@ typedef struct tac_optional_bits {
     bool given;
 } tac_optional_bits;
 
+typedef struct tac_optional_flag {
+    bool flag, given;
+} tac_optional_flag;
+
 /* The keys of all ops. */
 typedef struct tac_action_values {
+    /* Of a spawn. An op that changes a collider's fields or a character has the new ones here too. */
     tac_entity_spec entity;
+    tac_joint_def joint; /* With no ids. */
     tac_position position;
     tac_quat rotation; /* Zeros if it is not given. */
-    tac_vec3 velocity;
+    tac_vec3 vector;   /* A velocity, a push, gravity or a direction. */
+    float amount;      /* A radius, a mass, a jump's speed or a cast's length. */
     tac_drive drive;
     tac_shape shape;
     tac_shell shell;
     tac_optional_bits group, mask;
     uint32_t tag;
-    uint32_t delay; /* Ticks of settle or grace. */
-    float radius;
-    uint32_t other;  /* A second role, or TAC_NONE. */
-    uint32_t name;   /* Of a query: its offset in the script's texts. */
-    tac_span ignore; /* In the script's roles. */
-    bool enabled, sensors;
+    uint32_t delay;      /* Ticks of settle or grace. */
+    uint32_t other;      /* A second role, or TAC_NONE. */
+    uint32_t joint_role; /* Among the scene's joints, or TAC_NONE. */
+    uint32_t name;       /* Of a query: its offset in the script's texts. Otherwise TAC_NONE. */
+    tac_span ignore;     /* In the script's roles. */
+    tac_find find;       /* TAC_NONE for the query's default. */
+    tac_repeat repeat;   /* Of a batch of rays, like the next two. */
+    float spread;
+    uint32_t seed;
+    tac_optional_flag sensors;
+    bool enabled;
+    bool has_point;             /* Whether a push acts at `position`. */
+    bool has_first, has_second; /* Which of its two keys a set_material or a set_damping gives. */
 } tac_action_values;
 
 typedef struct tac_action {

@@ -93,26 +93,57 @@ static void put_tag_and_parent(const char *tag_key, const char *parent_key, cons
     if (!tac_id_is_nil(side->parent)) put_id(parent_key, side->parent_name, side->parent);
 }
 
-static void print_event(page *layout, uint32_t tick, const tac_event *event) {
-    (void)layout;
-    put(event->kind == TAC_EVENT_START ? "{\"type\":\"start\"" : "{\"type\":\"stop\"");
-    put_count("tick", tick);
+static void put_feature(const char *key, uint32_t feature) {
+    if (feature != TAC_NO_FEATURE) put_count(key, feature);
+}
+
+/* Of a start or an impact. */
+static void put_meeting(const tac_event *event) {
+    put_part("a_part", event->a->part);
+    put_part("b_part", event->b->part);
+    put_position("point", event->point);
+    put_vec3("normal", event->normal);
+    put_float("speed", event->speed);
+    if (event->kind == TAC_EVENT_IMPACT) put_float("impulse", event->impulse);
+    put_feature("a_feature", event->a->feature);
+    put_feature("b_feature", event->b->feature);
+}
+
+static void put_pair_event(const page *layout, const tac_event *event) {
     put_id("a", event->a->name, event->a->id);
     put_id("b", event->b->name, event->b->id);
-    put_flag("sensor", event->sensor);
-    if (event->kind == TAC_EVENT_START) {
-        put_part("a_part", event->a->part);
-        put_part("b_part", event->b->part);
-        put_position("point", event->point);
-        put_vec3("normal", event->normal);
-        put_float("speed", event->speed);
-    } else {
+    if (event->kind == TAC_EVENT_JOINT_BROKEN) {
+        put_id("name", tac_scene_joint_name(layout->scene, event->joint), event->joint);
+        put_float("impulse", event->impulse);
+    } else if (event->kind == TAC_EVENT_STOP) {
+        put_flag("sensor", event->sensor);
         put_text("reason", tac_reason_name(event->reason));
         if (started_on_shell(event)) put_flag("reached_body", event->reached_body);
+    } else {
+        put_flag("sensor", event->sensor);
+        put_meeting(event);
     }
     put_float("time", event->time);
     put_tag_and_parent("a_tag", "a_parent", event->a);
     put_tag_and_parent("b_tag", "b_parent", event->b);
+}
+
+static void print_event(page *layout, uint32_t tick, const tac_event *event) {
+    static const char *const types[] = {[TAC_EVENT_START] = "start",
+                                        [TAC_EVENT_STOP] = "stop",
+                                        [TAC_EVENT_IMPACT] = "impact",
+                                        [TAC_EVENT_JOINT_BROKEN] = "joint_broken",
+                                        [TAC_EVENT_OUT_OF_BOUNDS] = "out_of_bounds"};
+    (void)printf("{\"type\":\"%s\"", types[event->kind]);
+    put_count("tick", tick);
+    if (event->kind == TAC_EVENT_OUT_OF_BOUNDS) {
+        put_id("id", event->a->name, event->a->id);
+        put_position("position", event->point);
+        put_float("time", event->time);
+        put_tag_and_parent("tag", "parent", event->a);
+    } else {
+        put_pair_event(layout, event);
+    }
     put("}\n");
 }
 
@@ -122,8 +153,14 @@ static void put_hits(const tac_report *answer) {
         const tac_scene_hit *hit = &answer->hits[i];
         put(i == 0 ? "{\"id\":" : ",{\"id\":");
         put_entity(hit->entity);
-        put_part("part", hit->part);
-        if (hit->tag != 0) put_count("tag", hit->tag);
+        if (answer->kind == TAC_REPORT_CAST) {
+            put_float("distance", hit->details.distance);
+            put_position("point", hit->details.point);
+            put_vec3("normal", hit->details.normal);
+        }
+        put_part("part", hit->details.part);
+        put_feature("feature", hit->details.feature);
+        if (hit->details.tag != 0) put_count("tag", hit->details.tag);
         if (hit->parent) put_id("parent", tac_entity_name(hit->parent), tac_entity_id(hit->parent));
         put("}");
     }
@@ -135,21 +172,36 @@ static void print_answer(page *layout, uint32_t tick, const tac_report *answer) 
     put("{\"type\":\"query\"");
     put_count("tick", tick);
     put_text("name", answer->text);
-    if (answer->kind == TAC_REPORT_OVERLAP) {
-        put_hits(answer);
-    } else if (answer->kind == TAC_REPORT_MARGIN) {
-        put_float("margin", answer->margin);
-    } else {
+    switch (answer->kind) {
+    case TAC_REPORT_ANY: put_flag("found", answer->found); break;
+    case TAC_REPORT_MARGIN: put_float("margin", answer->margin); break;
+    case TAC_REPORT_BATCH:
+        put_count("rays", answer->batch.rays);
+        put_count("hit_count", answer->batch.hit_count);
+        put_float("mean_distance", answer->batch.mean_distance);
+        break;
+    case TAC_REPORT_DISTANCE:
         put_float("distance", answer->distance.distance);
         put_position("point_a", answer->distance.point_a);
         put_position("point_b", answer->distance.point_b);
         put_vec3("normal", answer->distance.normal);
+        break;
+    default: put_hits(answer);
     }
     put("}\n");
 }
 
-static void print_state(page *layout, const tac_entity *entity, const tac_body_state *body) {
-    (void)layout;
+static void put_footing(const page *layout, const tac_character_state *character) {
+    put_flag("grounded", character->grounded);
+    if (tac_id_is_nil(character->ground)) {
+        put(",\"ground\":null");
+    } else {
+        put_id("ground", name_of_entity(layout, character->ground), character->ground);
+    }
+}
+
+static void print_state(page *layout, const tac_entity *entity, const tac_body_state *body,
+                        const tac_character_state *character) {
     tac_quat q = tac_entity_rotation(entity);
     put("{\"type\":\"state\",\"id\":");
     put_entity(entity);
@@ -159,6 +211,7 @@ static void print_state(page *layout, const tac_entity *entity, const tac_body_s
     put_vec3("angular_velocity", tac_entity_angular_velocity(entity));
     put_flag("asleep", body->asleep);
     if (body->culled) put_flag("culled", true);
+    if (character) put_footing(layout, character);
     put("}\n");
 }
 

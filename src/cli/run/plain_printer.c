@@ -65,15 +65,19 @@ static bool enter_section(page *layout, output_section section) {
 static void start_tick_line(page *layout, uint32_t tick, const char *what) {
     int width = snprintf(NULL, 0, "%4" PRIu32, layout->last_tick);
     if (enter_section(layout, SECTION_TICKS)) {
-        (void)printf("%*s  event  ", width, "tick");
+        (void)printf("%*s  event   ", width, "tick");
         put_name_heading(layout, "a");
         put_name_heading(layout, "b");
         put("details\n");
     }
-    (void)printf("%*" PRIu32 "  %-5s  ", width, tick, what);
+    (void)printf("%*" PRIu32 "  %-6s  ", width, tick, what);
 }
 
 static void put_side_notes(const tac_event_side *side) {
+    if (side->feature != TAC_NO_FEATURE) {
+        (void)printf(", on feature %" PRIu32 " of ", side->feature);
+        put_id(side->name, side->id);
+    }
     if (side->part == TAC_PART_SHELL) {
         put(", on the shell of ");
         put_id(side->name, side->id);
@@ -86,31 +90,65 @@ static void put_side_notes(const tac_event_side *side) {
     }
 }
 
+/* Of a start or an impact. */
+static void put_meeting(const tac_event *event) {
+    (void)printf("%s at ", event->sensor ? "sensed" : "hit");
+    put_point(event->point);
+    (void)printf(", %.12g m/s", rounded(event->speed));
+    if (event->kind == TAC_EVENT_IMPACT) (void)printf(", %.12g N s", rounded(event->impulse));
+    put_side_notes(event->a);
+    put_side_notes(event->b);
+}
+
 static void print_event(page *layout, uint32_t tick, const tac_event *event) {
-    start_tick_line(layout, tick, event->kind == TAC_EVENT_START ? "start" : "stop");
+    static const char *const words[] = {[TAC_EVENT_START] = "start",
+                                        [TAC_EVENT_STOP] = "stop",
+                                        [TAC_EVENT_IMPACT] = "impact",
+                                        [TAC_EVENT_JOINT_BROKEN] = "break",
+                                        [TAC_EVENT_OUT_OF_BOUNDS] = "out"};
+    start_tick_line(layout, tick, words[event->kind]);
     pad_name(layout, put_id(event->a->name, event->a->id));
-    pad_name(layout, put_id(event->b->name, event->b->id));
-    if (event->kind == TAC_EVENT_START) {
-        (void)printf("%s at ", event->sensor ? "sensed" : "hit");
-        put_point(event->point);
-        (void)printf(", %.12g m/s", rounded(event->speed));
-        put_side_notes(event->a);
-        put_side_notes(event->b);
-    } else {
+    pad_name(layout, event->kind == TAC_EVENT_OUT_OF_BOUNDS ? 0 : put_id(event->b->name, event->b->id));
+    switch (event->kind) {
+    case TAC_EVENT_STOP:
         put(tac_reason_name(event->reason));
         if (started_on_shell(event))
             put(event->reached_body ? ", reached the body" : ", touched only the shell");
+        break;
+    case TAC_EVENT_JOINT_BROKEN:
+        put("joint ");
+        put_id(tac_scene_joint_name(layout->scene, event->joint), event->joint);
+        put(" broke");
+        break;
+    case TAC_EVENT_OUT_OF_BOUNDS:
+        put("out of bounds at ");
+        put_point(event->point);
+        break;
+    default: put_meeting(event);
     }
     put("\n");
 }
 
 static void put_hits(const tac_report *answer) {
-    put(answer->hit_count > 0 ? "overlaps " : "overlaps nothing");
+    bool is_cast = answer->kind == TAC_REPORT_CAST;
+    put(is_cast ? "hits " : "overlaps ");
+    if (answer->hit_count == 0) put("nothing");
     for (size_t i = 0; i < answer->hit_count; i++) {
+        const tac_hit *hit = &answer->hits[i].details;
         if (i > 0) put(", ");
         put_entity(answer->hits[i].entity);
-        if (answer->hits[i].part == TAC_PART_SHELL) put(" (shell)");
+        if (hit->part == TAC_PART_SHELL) put(" (shell)");
+        if (hit->feature != TAC_NO_FEATURE) (void)printf(" (feature %" PRIu32 ")", hit->feature);
+        if (!is_cast) continue;
+        (void)printf(" after %.12g m at ", rounded(hit->distance));
+        put_point(hit->point);
     }
+}
+
+static void put_batch(const tac_batch_answer *batch) {
+    (void)printf("%" PRIu32 " of %" PRIu32 " %s", batch->hit_count, batch->rays,
+                 plural(batch->rays, "ray hits", "rays hit"));
+    if (batch->hit_count > 0) (void)printf(", after %.12g m on average", rounded(batch->mean_distance));
 }
 
 static void print_answer(page *layout, uint32_t tick, const tac_report *answer) {
@@ -119,8 +157,12 @@ static void print_answer(page *layout, uint32_t tick, const tac_report *answer) 
     /* A query's name may run on into the second column. */
     size_t column = name_columns(layout) + GUTTER;
     (void)printf("%*s", (int)(used + GUTTER < 2 * column ? 2 * column - used : GUTTER), "");
-    if (answer->kind == TAC_REPORT_OVERLAP) {
+    if (answer->kind == TAC_REPORT_OVERLAP || answer->kind == TAC_REPORT_CAST) {
         put_hits(answer);
+    } else if (answer->kind == TAC_REPORT_ANY) {
+        put(answer->found ? "finds something" : "finds nothing");
+    } else if (answer->kind == TAC_REPORT_BATCH) {
+        put_batch(&answer->batch);
     } else if (answer->kind == TAC_REPORT_MARGIN) {
         (void)printf("margin %.12g (%s)", rounded(answer->margin), answer->margin < 0 ? "outside" : "inside");
     } else {
@@ -138,7 +180,17 @@ static void put_columns(double x, double y, double z) {
     (void)printf("%8.3f %8.3f %8.3f  ", rounded(x), rounded(y), rounded(z));
 }
 
-static void print_state(page *layout, const tac_entity *entity, const tac_body_state *body) {
+static void put_footing(const page *layout, const tac_character_state *character) {
+    if (tac_id_is_nil(character->ground)) {
+        put(character->grounded ? "  on the world's bounds" : "  in the air");
+    } else {
+        put("  on ");
+        put_id(name_of_entity(layout, character->ground), character->ground);
+    }
+}
+
+static void print_state(page *layout, const tac_entity *entity, const tac_body_state *body,
+                        const tac_character_state *character) {
     if (enter_section(layout, SECTION_STATES)) {
         put_name_heading(layout, "entity");
         (void)printf("%26s  %26s  %26s  %27s\n", "position (m)", "velocity (m/s)", "angular velocity (rad/s)",
@@ -154,6 +206,7 @@ static void print_state(page *layout, const tac_entity *entity, const tac_body_s
     (void)printf("%6.3f %6.3f %6.3f %6.3f", rounded(q.x), rounded(q.y), rounded(q.z), rounded(q.w));
     if (body->asleep) put("  asleep");
     if (body->culled) put("  culled");
+    if (character) put_footing(layout, character);
     put("\n");
 }
 

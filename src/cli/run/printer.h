@@ -23,8 +23,9 @@ typedef enum output_section {
     SECTION_SUMMARY
 } output_section;
 
-/* What keeps the columns of the output for people in line. */
+/* Where names are looked up, and what keeps the columns of the output for people in line. */
 typedef struct page {
+    const tac_scene *scene;
     size_t longest_name;
     uint32_t last_tick;
     output_section section; /* The one that was printed to last. */
@@ -33,7 +34,9 @@ typedef struct page {
 typedef struct printer {
     void (*event)(page *layout, uint32_t tick, const tac_event *event);
     void (*answer)(page *layout, uint32_t tick, const tac_report *answer);
-    void (*state)(page *layout, const tac_entity *entity, const tac_body_state *body);
+    /* `character` is NULL for an entity that is not one. */
+    void (*state)(page *layout, const tac_entity *entity, const tac_body_state *body,
+                  const tac_character_state *character);
     void (*profile)(page *layout, const run_profile *profile);
     void (*summary)(page *layout, const run_summary *summary);
 } printer;
@@ -45,6 +48,12 @@ static inline const char *written_id(const char *name, tac_id id, tac_id_text *r
     if (name) return name;
     *room = tac_id_format(id);
     return room->text;
+}
+
+/* NULL if the entity has no name, or is gone. */
+static inline const char *name_of_entity(const page *layout, tac_id id) {
+    const tac_entity *entity = tac_entity_find(tac_scene_read_facts(layout->scene)->world, id);
+    return entity ? tac_entity_name(entity) : NULL;
 }
 
 static inline bool started_on_shell(const tac_event *event) {

@@ -22,13 +22,6 @@ typedef struct run {
     tick_times times;
 } run;
 
-/* As compilers do it: "FILE:LINE: PATH: CAUSE", without the parts that there are not. */
-static void complain_of_fault(const char *file_name, const tac_fault *fault) {
-    char line[sizeof ":4294967295"] = "";
-    if (fault->line > 0) (void)snprintf(line, sizeof line, ":%" PRIu32, fault->line);
-    complain("%s%s: %s%s%s", file_name, line, fault->path, fault->path[0] != '\0' ? ": " : "", fault->cause);
-}
-
 static exit_status load(run *self) {
     bool from_input = strcmp(self->given->scene, "-") == 0;
     self->file_name = from_input ? "standard input" : self->given->scene;
@@ -38,10 +31,11 @@ static exit_status load(run *self) {
         return EXIT_BAD_INPUT;
     }
     tac_fault fault;
-    self->scene = tac_scene_load(file, self->given->profile, &fault);
+    self->scene = tac_scene_load(file, from_input ? NULL : self->given->scene, self->given->profile, &fault);
     if (!from_input) (void)fclose(file);
     if (self->scene) return EXIT_DONE;
-    complain_of_fault(self->file_name, &fault);
+    char text[TAC_FAULT_TEXT_SIZE];
+    complain("%s%s", self->file_name, tac_fault_text(&fault, text));
     return fault.out_of_memory ? EXIT_FAILED : EXIT_BAD_INPUT;
 }
 
@@ -56,7 +50,7 @@ static tac_status run_timed_tick(run *self) {
         self->summary.starts += kind == TAC_EVENT_START;
         self->summary.stops += kind == TAC_EVENT_STOP;
     }
-    tick_times_add(&self->times, tac_clock_now() - start);
+    tick_times_add(&self->times, tac_clock_now() - start - tac_scene_preparation_time(self->scene));
     return status;
 }
 
@@ -106,7 +100,10 @@ static exit_status print_states(run *self) {
             complain("%s: %s", self->file_name, tac_last_error());
             return EXIT_FAILED;
         }
-        self->print->state(&self->layout, entity, &body);
+        tac_character_state character;
+        bool is_character = body.mass == 0 && tac_character_read(self->facts->physics, tac_entity_id(entity),
+                                                                 &character, sizeof character) == TAC_OK;
+        self->print->state(&self->layout, entity, &body, is_character ? &character : NULL);
         if (ferror(stdout)) return complain_of_output();
     }
     return EXIT_DONE;
@@ -128,7 +125,8 @@ static exit_status play(run *self) {
     self->summary.ticks = given->has_ticks ? given->ticks : self->facts->ticks;
     self->summary.tick_rate = self->facts->tick_rate;
     self->print = given->json ? &JSON_PRINTER : &PLAIN_PRINTER;
-    self->layout = (page){.longest_name = self->facts->longest_name, .last_tick = self->summary.ticks};
+    self->layout = (page){
+        .scene = self->scene, .longest_name = self->facts->longest_name, .last_tick = self->summary.ticks};
     profile_start(&self->profile);
 
     exit_status status = run_ticks(self);

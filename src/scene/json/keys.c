@@ -24,12 +24,20 @@ bool tac_refuse_type(tac_fault *fault, const json_t *value, const char *wanted) 
     }
 }
 
-bool tac_check_list(tac_fault *fault, const json_t *value, size_t count) {
-    if (!json_is_array(value)) return tac_refuse_type(fault, value, "a list of numbers");
-    size_t given = json_array_size(value);
+bool tac_check_count(tac_fault *fault, size_t given, size_t count) {
     return given == count ||
            tac_refuse(fault, "must have %zu numbers, not %zu%s", count, given,
                       given > count ? "; is there a decimal comma in place of a point?" : "");
+}
+
+bool tac_check_list(tac_fault *fault, const json_t *value, size_t count) {
+    if (!json_is_array(value)) return tac_refuse_type(fault, value, "a list of numbers");
+    return tac_check_count(fault, json_array_size(value), count);
+}
+
+bool tac_has_key(const json_t *object, const char *key) {
+    const json_t *value = json_object_get(object, key);
+    return value && !json_is_null(value);
 }
 
 const char *tac_text_of(tac_reading *reading, const json_t *value) {
@@ -108,11 +116,19 @@ bool tac_read_flag(tac_reading *reading, const json_t *value, const tac_key *key
     return json_is_boolean(value) || tac_refuse_type(reading->fault, value, "true or false");
 }
 
+bool tac_check_number(tac_fault *fault, double number, const tac_key *range) {
+    return (number >= range->low && number <= range->high) ||
+           tac_refuse(fault, "must be from %.10g to %.10g, not %.15g", range->low, range->high, number);
+}
+
+bool tac_check_whole(tac_fault *fault, double number) {
+    return number == floor(number) || tac_refuse(fault, "must be a whole number, not %.15g", number);
+}
+
 static bool read_number(tac_fault *fault, const json_t *value, const tac_key *key, double *number) {
     if (!json_is_number(value)) return tac_refuse_type(fault, value, "a number");
     *number = json_number_value(value) + 0.0; /* -0.0 becomes 0, which is what -0 is read as */
-    return (*number >= key->low && *number <= key->high) ||
-           tac_refuse(fault, "must be from %.10g to %.10g, not %.15g", key->low, key->high, *number);
+    return tac_check_number(fault, *number, key);
 }
 
 static bool read_numbers(tac_fault *fault, const json_t *list, const tac_key *key, double *numbers,
@@ -127,9 +143,8 @@ static bool read_numbers(tac_fault *fault, const json_t *list, const tac_key *ke
 
 bool tac_read_whole(tac_reading *reading, const json_t *value, const tac_key *key, void *field) {
     double number = 0;
-    if (!read_number(reading->fault, value, key, &number)) return false;
-    if (number != floor(number))
-        return tac_refuse(reading->fault, "must be a whole number, not %.15g", number);
+    if (!read_number(reading->fault, value, key, &number) || !tac_check_whole(reading->fault, number))
+        return false;
     *(uint32_t *)field = (uint32_t)number;
     return true;
 }
@@ -154,6 +169,21 @@ bool tac_read_float(tac_reading *reading, const json_t *value, const tac_key *ke
 bool tac_read_checked(tac_reading *reading, const json_t *value, const tac_key *key, void *field) {
     (void)key;
     return tac_read_float(reading, value, &ANY_FLOAT, field);
+}
+
+bool tac_read_nonzero(tac_reading *reading, const json_t *value, const tac_key *key, void *field) {
+    float *number = field;
+    if (!tac_read_checked(reading, value, key, number)) return false;
+    if (*number == 0) *number = FLT_MIN;
+    return true;
+}
+
+bool tac_read_pair(tac_reading *reading, const json_t *value, const tac_key *key, void *field) {
+    (void)key;
+    double numbers[2] = {0};
+    if (!read_numbers(reading->fault, value, &ANY_FLOAT, numbers, 2)) return false;
+    for (size_t i = 0; i < 2; i++) ((float *)field)[i] = (float)numbers[i];
+    return true;
 }
 
 bool tac_read_vec3(tac_reading *reading, const json_t *value, const tac_key *key, void *field) {

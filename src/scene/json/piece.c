@@ -2,9 +2,13 @@
 #include "scene/json/piece.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { PARSE_FLAGS = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL };
+
+#define STAND_IN_FORMAT "[%10" PRIu32 "]"
+enum { STAND_IN_SIZE = 12 };
 
 static uint32_t line_at(const tac_piece *piece, size_t offset) {
     uint32_t line = 0;
@@ -33,9 +37,47 @@ static void state_mistake(const tac_piece *piece, const json_error_t *error, tac
     tac_fault_on_line(fault, line_at(piece, end > 0 ? end - 1 : 0));
 }
 
+/* The text with a stand-in for each table. */
+static bool write_outline(const tac_piece *piece, tac_bytes *outline) {
+    uint32_t copied = 0;
+    for (uint32_t i = 0; i < piece->tables.count; i++) {
+        tac_piece_table table = piece->tables.items[i];
+        char stand_in[STAND_IN_SIZE + 1];
+        (void)snprintf(stand_in, sizeof stand_in, STAND_IN_FORMAT, i);
+        if (bytes_append(outline, piece->text.items + copied, table.start - copied) == TAC_NONE ||
+            bytes_append(outline, stand_in, STAND_IN_SIZE) == TAC_NONE) {
+            return false;
+        }
+        copied = table.end;
+    }
+    return bytes_append(outline, piece->text.items + copied, piece->text.count - copied) != TAC_NONE;
+}
+
+/* From an offset in the outline to the same place in the text. */
+static int offset_in_text(const tac_piece *piece, int offset) {
+    for (uint32_t i = 0; i < piece->tables.count; i++) {
+        int start = (int)piece->tables.items[i].start, end = (int)piece->tables.items[i].end;
+        if (offset > start)
+            offset = offset < start + STAND_IN_SIZE ? end : offset - STAND_IN_SIZE + (end - start);
+    }
+    return offset;
+}
+
+/* An error with no text means that memory ran out. */
+static json_t *parse(const tac_piece *piece, json_error_t *error) {
+    if (piece->tables.count == 0) return json_loadb(piece->text.items, piece->text.count, PARSE_FLAGS, error);
+    tac_bytes outline = {0};
+    json_t *value = NULL;
+    *error = (json_error_t){0};
+    if (write_outline(piece, &outline)) value = json_loadb(outline.items, outline.count, PARSE_FLAGS, error);
+    error->position = offset_in_text(piece, error->position);
+    TAC_RELEASE(TAC_HEAP, outline);
+    return value;
+}
+
 json_t *tac_piece_parse(const tac_piece *piece, tac_fault *fault) {
     json_error_t error;
-    json_t *value = json_loadb(piece->text.items, piece->text.count, PARSE_FLAGS, &error);
+    json_t *value = parse(piece, &error);
     if (!value) state_mistake(piece, &error, fault);
     return value;
 }
@@ -43,9 +85,15 @@ json_t *tac_piece_parse(const tac_piece *piece, tac_fault *fault) {
 void tac_piece_find_mistake(const tac_piece *piece, tac_fault *fault) {
     if (piece->text.count == 0) return;
     json_error_t error;
-    json_t *value = json_loadb(piece->text.items, piece->text.count, PARSE_FLAGS, &error);
+    json_t *value = parse(piece, &error);
     if (!value && (size_t)error.position < piece->text.count) state_mistake(piece, &error, fault);
     json_decref(value);
+}
+
+const tac_piece_table *tac_piece_table_of(const tac_piece *piece, const json_t *list) {
+    const json_t *index = json_array_get(list, 0);
+    bool is_stand_in = json_is_integer(index) && (uint64_t)json_integer_value(index) < piece->tables.count;
+    return is_stand_in ? &piece->tables.items[json_integer_value(index)] : NULL;
 }
 
 const char *tac_closing_quote(const char *opening) {
@@ -98,4 +146,5 @@ uint32_t tac_piece_line_of(const tac_piece *piece, const char *path) {
 void tac_piece_release(tac_piece *piece) {
     TAC_RELEASE(TAC_HEAP, piece->text);
     TAC_RELEASE(TAC_HEAP, piece->lines);
+    TAC_RELEASE(TAC_HEAP, piece->tables);
 }

@@ -1,5 +1,5 @@
 /* Finds where a value ends, and copies it without spaces, comments and trailing commas. Judging its syntax is
- * left to Jansson. */
+ * left to Jansson, but for the tables of a shape, which it marks. */
 #include "scene/json/scanner.h"
 
 #include "scene/limits.h"
@@ -14,10 +14,6 @@ enum { MAX_UTF8_SIZE = 4 };
 
 /* Room for the deepest data, inside an entity, inside an action, and for telling that data is too deep. */
 enum { MAX_DEPTH = 2 * TAC_MAX_DATA_DEPTH };
-
-static bool is_line_end(int32_t character) {
-    return character == '\n' || character == '\r' || character == TAC_TEXT_END;
-}
 
 static bool is_space(int32_t character) {
     return character == ' ' || (character >= '\t' && character <= '\r') || character == NO_BREAK_SPACE ||
@@ -105,18 +101,29 @@ bool tac_scanner_end_item(tac_scanner *scanner, char closing) {
            tac_scanner_refuse(scanner, closing == ']' ? "',' or ']'" : "',' or '}'");
 }
 
+static void end_table(tac_scanner *scanner) {
+    tac_piece *piece = &scanner->piece;
+    tac_piece_table *table = &piece->tables.items[piece->tables.count - 1];
+    table->end = piece->text.count;
+    scanner->table_bytes += table->end - table->start;
+    scanner->in_table = false;
+}
+
 /* A piece usually fails to end because of a slip further up, such as a missing quote, so that is told first.
  */
 static bool blame_earlier_mistake(tac_scanner *scanner) {
+    if (scanner->in_table) end_table(scanner);
     if (!scanner->text.failed) tac_piece_find_mistake(&scanner->piece, scanner->fault);
     return false;
 }
 
 static bool append(tac_scanner *scanner, int32_t character) {
     tac_bytes *text = &scanner->piece.text;
-    if (text->count >= TAC_MAX_PIECE_SIZE) {
+    uint32_t limit = scanner->has_compound ? TAC_MAX_COMPOUND_PIECE_SIZE : TAC_MAX_PIECE_SIZE;
+    if (!scanner->in_table && text->count - scanner->table_bytes >= limit) {
         blame_earlier_mistake(scanner);
-        tac_refuse(scanner->fault, "is longer than the limit of 4 MiB (an entity's data may have 64 KiB)");
+        tac_refuse(scanner->fault, "is longer than the limit of %u MiB (an entity's data may have 64 KiB)",
+                   limit >> 20);
         return tac_fault_on_line(scanner->fault, scanner->piece.lines.items[0].line);
     }
     if (!TAC_RESERVE(TAC_HEAP, *text, text->count + MAX_UTF8_SIZE)) {
@@ -179,7 +186,33 @@ static void drop_trailing_comma(tac_piece *piece) {
 typedef struct open_brackets {
     size_t depth;
     char closing[MAX_DEPTH];
+    size_t shape_depth; /* How many of them, from the outermost on, lead towards a shape's keys. */
 } open_brackets;
+
+/* Whether the value that comes next is under this key, which is given with its quotes and colon. */
+static bool follows(const tac_bytes *text, const char *key) {
+    size_t size = strlen(key);
+    return text->count >= size && memcmp(text->items + text->count - size, key, size) == 0;
+}
+
+/* Looks out for tables. The same keys in an entity's data are the game's own. */
+static bool follow_shape(tac_scanner *scanner, open_brackets *open) {
+    tac_piece *piece = &scanner->piece;
+    const tac_bytes *text = &piece->text;
+    bool is_children = follows(text, "\"children\":");
+    if (!follows(text, ":") || follows(text, "\"entity\":") || follows(text, "\"shape\":") || is_children) {
+        scanner->has_compound |= is_children;
+        open->shape_depth++;
+        return true;
+    }
+    bool is_table = follows(text, "\"points\":") || follows(text, "\"vertices\":") ||
+                    follows(text, "\"triangles\":") || follows(text, "\"heights\":");
+    if (!is_table || scanner->text.current != '[') return true;
+    if (!TAC_RESERVE_ONE(TAC_HEAP, piece->tables)) return tac_fault_out_of_memory(scanner->fault);
+    *TAC_PUSH(piece->tables) = (tac_piece_table){text->count, text->count};
+    scanner->in_table = true;
+    return true;
+}
 
 static bool copy_opening(tac_scanner *scanner, open_brackets *open) {
     if (open->depth == MAX_DEPTH) {
@@ -187,8 +220,18 @@ static bool copy_opening(tac_scanner *scanner, open_brackets *open) {
         tac_refuse(scanner->fault, "is nested too deep: data may have %d levels", TAC_MAX_DATA_DEPTH);
         return tac_fault_on_line(scanner->fault, scanner->text.line);
     }
+    if (open->shape_depth == open->depth && !follow_shape(scanner, open)) return false;
     open->closing[open->depth++] = scanner->text.current == '[' ? ']' : '}';
     return copy_character(scanner);
+}
+
+static bool copy_closing(tac_scanner *scanner, open_brackets *open) {
+    open->depth--;
+    if (open->shape_depth > open->depth) open->shape_depth = open->depth;
+    drop_trailing_comma(&scanner->piece);
+    if (!note_line(scanner) || !copy_character(scanner)) return false;
+    if (scanner->in_table && open->depth == open->shape_depth) end_table(scanner);
+    return true;
 }
 
 static bool refuse_token(tac_scanner *scanner, const open_brackets *open) {
@@ -199,11 +242,7 @@ static bool refuse_token(tac_scanner *scanner, const open_brackets *open) {
 
 static bool copy_token(tac_scanner *scanner, open_brackets *open) {
     int32_t first = tac_scanner_peek(scanner);
-    if (open->depth > 0 && first == open->closing[open->depth - 1]) {
-        open->depth--;
-        drop_trailing_comma(&scanner->piece);
-        return note_line(scanner) && copy_character(scanner);
-    }
+    if (open->depth > 0 && first == open->closing[open->depth - 1]) return copy_closing(scanner, open);
     if (!note_line(scanner)) return false;
     if (first == '"') return copy_string(scanner);
     if (first == '[' || first == '{') return copy_opening(scanner, open);
@@ -216,6 +255,9 @@ json_t *tac_scanner_read(tac_scanner *scanner) {
     open_brackets open = {0};
     scanner->piece.text.count = 0;
     scanner->piece.lines.count = 0;
+    scanner->piece.tables.count = 0;
+    scanner->table_bytes = 0;
+    scanner->has_compound = false;
     do {
         if (!copy_token(scanner, &open)) return NULL;
     } while (open.depth > 0);
@@ -224,8 +266,9 @@ json_t *tac_scanner_read(tac_scanner *scanner) {
 
 void tac_scanner_open(tac_scanner *scanner, FILE *file, tac_fault *fault) {
     scanner->piece = (tac_piece){0};
+    scanner->in_table = false;
     scanner->fault = fault;
-    tac_text_open(&scanner->text, file, fault);
+    tac_text_open(&scanner->text, file, TAC_TEXT_UTF8, fault);
 }
 
 void tac_scanner_release(tac_scanner *scanner) {

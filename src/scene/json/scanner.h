@@ -7,7 +7,9 @@
 
 typedef struct tac_scanner {
     tac_text text;
-    tac_piece piece; /* The value that was read last. */
+    tac_piece piece;      /* The value that was read last. */
+    uint32_t table_bytes; /* Of the piece, in the tables that have ended. */
+    bool in_table, has_compound;
     tac_fault *fault;
 } tac_scanner;
 

@@ -10,7 +10,7 @@
 enum { FIRST_SURROGATE = 0xD800, FIRST_LOW_SURROGATE = 0xDC00, LAST_SURROGATE = 0xDFFF };
 enum { LAST_CHARACTER = 0x10FFFF, NOT_A_CHARACTER = LAST_CHARACTER + 1 };
 
-static const char TOO_LARGE[] = "is larger than 1 GiB, the limit for a scene file";
+static const char TOO_LARGE[] = "is larger than 1 GiB, the limit for a scene or a mesh";
 
 void tac_text_fail(tac_text *text, uint32_t line, const char *cause) {
     if (!text->failed) {
@@ -38,7 +38,7 @@ static int32_t read_byte(tac_text *text) {
 static int32_t read_utf8(tac_text *text) {
     static const int32_t least_by_length[] = {0, 0x80, 0x800, 0x10000};
     int32_t lead = read_byte(text);
-    if (lead < 0x80) return lead;
+    if (lead < 0x80 || text->rule == TAC_TEXT_ANY_BYTES) return lead;
     if (lead < 0xC0 || lead >= 0xF8) return NOT_A_CHARACTER;
     int following = 1 + (lead >= 0xE0) + (lead >= 0xF0);
     int32_t character = lead & (0x3F >> following);
@@ -81,7 +81,7 @@ void tac_text_advance(tac_text *text) {
     }
 }
 
-/* A scene starts with a byte-order mark or an ASCII character, so the zeros among its first bytes tell. */
+/* A file starts with a byte-order mark or an ASCII character, so the zeros among its first bytes tell. */
 static void detect_encoding(tac_text *text) {
     const unsigned char *first = text->block;
     if (text->block_size < 2) return;
@@ -98,12 +98,13 @@ static bool is_known_to_be_too_large(FILE *file) {
            status.st_size > TAC_MAX_SCENE_FILE_SIZE;
 }
 
-void tac_text_open(tac_text *text, FILE *file, tac_fault *fault) {
-    *text = (tac_text){.current = ' ', .line = 1, .file = file, .fault = fault, .unit_size = 1};
+void tac_text_open(tac_text *text, FILE *file, tac_text_rule rule, tac_fault *fault) {
+    *text = (tac_text){.current = ' ', .line = 1, .file = file, .fault = fault, .unit_size = 1, .rule = rule};
     if (is_known_to_be_too_large(file)) {
         tac_text_fail(text, 0, TOO_LARGE);
     } else if (read_block(text)) {
         detect_encoding(text);
+        if (text->block_size >= 3 && memcmp(text->block, "\xEF\xBB\xBF", 3) == 0) text->block_used = 3;
     }
     tac_text_advance(text);
 }
