@@ -4,7 +4,6 @@ The exit status is 1 if Tactus misses a quality bound, or if a program fails.
 """
 
 import argparse
-import json
 import os
 import subprocess
 import sys
@@ -13,15 +12,16 @@ from pathlib import Path
 
 import quality
 import scenes
+from draft import Json
 from flatten import flatten
-from quality import Check, Quality
+from quality import Answer, Check
 from report import Report
-from scenes import Json, Point
 from timing import Command, Run, run_in_turn, run_once
 
 ROOT = Path(__file__).resolve().parent.parent
 PEERS_BUILD = ROOT / "build/peers"
 PEERS = ("jolt", "ode")
+JOLT_ONLY = ("terrain", "ragdolls", "rays")  # the other drivers have no triangles, joints or rays
 LOD_RADIUS = 30  # metres
 SCENES = {name: maker.__doc__ for name, maker in scenes.MAKERS.items()} | {
     "far": "trails against ten times the prisms, without and with level of detail. Tactus alone.",
@@ -86,40 +86,44 @@ def tactus_command(options: Options, name: str, scene: Json) -> Command:
     return [options.build / "tactus", "run", path, "--json", "--quiet"]
 
 
-def mover_positions(scene: Json, run: Run) -> list[Point]:
-    records = map(json.loads, run.output.splitlines())
-    positions = {record["id"]: record["position"] for record in records if record["type"] == "state"}
-    return [positions[name] for name in quality.movers(scene)]
+def mover_poses(scene: Json, run: Run) -> list[Json]:
+    states = {record["id"]: record for record in run.records("state")}
+    return [states[name] for name in quality.movers(scene)]
 
 
-def tactus_quality(scene: Json, command: Command, run: Run) -> Quality:
+def tactus_answer(scene: Json, command: Command, run: Run) -> Answer:
     """Tactus is deterministic, so a run that is one tick shorter tells where things were before the last."""
     shorter = run_once([*command, "--ticks", str(scene["ticks"] - 1)])
-    before, after = mover_positions(scene, shorter), mover_positions(scene, run)
-    return quality.measure(scene, before, after, run.summary["starts"])
+    return Answer(
+        mover_poses(scene, shorter), mover_poses(scene, run), run.summary["starts"], run.records("query")
+    )
 
 
-def peer_quality(scene: Json, run: Run) -> Quality:
+def peer_answer(run: Run) -> Answer:
     summary = run.summary
-    return quality.measure(scene, summary["before"], summary["after"], summary["starts"])
+    return Answer(summary["before"], summary["after"], summary["starts"], run.records("query"))
 
 
 def compare_with_peers(name: str, options: Options, report: Report) -> None:
+    peers = ["jolt"] if name in JOLT_ONLY else options.peers
+    for peer in sorted(set(options.peers) - set(peers)):
+        print(f"{name}: skipping {peer}, whose driver cannot play this scene", file=sys.stderr)
     scene = scenes.make(name, options.scale, options.seed)
     flattened = scene_path(options, f"{name}.txt")
     flattened.write_text(flatten(scene), encoding="utf-8")
     commands: dict[str, Command] = {"tactus": [*tactus_command(options, name, scene), "--states"]}
-    commands |= {peer: [PEERS_BUILD / peer, flattened] for peer in options.peers}
+    commands |= {peer: [PEERS_BUILD / peer, flattened] for peer in peers}
 
     # Most of the mean of `idle` is its first half second, when all are still awake.
     results = run_in_turn(name, commands, options.rounds, statistic="p50" if name == "idle" else "mean")
     report.add_speed(name, results)
 
-    qualities = {"tactus": tactus_quality(scene, commands["tactus"], results["tactus"].last)}
-    qualities |= {peer: peer_quality(scene, results[peer].last) for peer in options.peers}
+    answers = {"tactus": tactus_answer(scene, commands["tactus"], results["tactus"].last)}
+    answers |= {peer: peer_answer(results[peer].last) for peer in peers}
+    qualities = {engine: quality.measure(scene, answer) for engine, answer in answers.items()}
     columns = [quality.checks(name, own, qualities["jolt"]) for own in qualities.values()]
     for row in zip(*columns, strict=True):
-        report.add_check(name, *row)
+        report.add_check(name, **dict(zip(qualities, row, strict=True)))
 
 
 def compare_with_far_prisms(options: Options, report: Report) -> None:

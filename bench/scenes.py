@@ -1,107 +1,37 @@
-"""The benchmark scenes. Each is 300 ticks at 60 Hz. The same scale and seed give the same scene."""
+"""The benchmark scenes. All run at 60 Hz. The same scale and seed give the same scene."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import pairwise, product
 from math import ceil, cos, sin, sqrt, tau
 from operator import itemgetter
 from pathlib import Path
 from random import Random
-from typing import Any
 
-Json = dict[str, Any]
-Point = tuple[float, float, float]
+from draft import (
+    RATE,
+    TICKS,
+    Draft,
+    Json,
+    add_crowd_member,
+    add_ground,
+    add_walker,
+    add_wanderer,
+    ball,
+    capsule,
+    cells,
+    cuboid,
+    grid,
+)
+from ragdolls import ragdolls
+from terrain import rays, terrain
+from vectors import Point, turn
 
-TICKS = 300
-RATE = 60
 PRISMS_IN_A_TRAIL = 400
 PRISM_SPACING = 1.5  # metres
 TRAIL_HEIGHTS = 10
 TRAIL_HEIGHT_STEP = 20  # metres
 TICKS_IN_A_LEG = 20  # between a skimmer's changes of course
-
-
-class Draft:
-    """A scene that is being made."""
-
-    def __init__(self, rng: Random, scale: float) -> None:
-        self.rng = rng
-        self.scale = scale
-        self.world: Json = {"tick_rate": RATE, "step_rate": RATE}
-        self.entities: list[Json] = []
-        self.actions: list[Json] = []
-
-    def scaled(self, population: int) -> int:
-        return max(1, round(population * self.scale))
-
-    def angle(self) -> float:
-        return self.rng.uniform(0, tau)
-
-    def add(self, name: str, shape: Json, position: Iterable[float], **keys: object) -> None:
-        self.entities.append({"id": name, "shape": shape, "position": list(position), **keys})
-
-    def act(self, tick: int, op: str, **keys: object) -> None:
-        self.actions.append({"tick": tick, "op": op, **keys})
-
-
-def ball(radius: float) -> Json:
-    return {"type": "ball", "radius": radius}
-
-
-def capsule(half_height: float, radius: float) -> Json:
-    return {"type": "capsule", "half_height": half_height, "radius": radius}
-
-
-def cuboid(*half_extents: float) -> Json:
-    return {"type": "cuboid", "half_extents": half_extents}
-
-
-def grid(count: list[int], step: list[float]) -> Json:
-    return {"count": count, "step": step}
-
-
-def turn(yaw: float, pitch: float = 0, roll: float = 0) -> list[float]:
-    """The quaternion that rolls about Z, then pitches about X, then yaws about Y."""
-    (sy, cy), (sp, cp), (sr, cr) = ((sin(angle / 2), cos(angle / 2)) for angle in (yaw, pitch, roll))
-    return [
-        cy * sp * cr + sy * cp * sr,
-        sy * cp * cr - cy * sp * sr,
-        cy * cp * sr - sy * sp * cr,
-        cy * cp * cr + sy * sp * sr,
-    ]
-
-
-def cells(count: int, pitch: float) -> tuple[float, list[tuple[float, float]]]:
-    """The half width of a square about the origin, and the centres of `count` cells in it."""
-    side = ceil(sqrt(count))
-    middle = (side - 1) / 2
-    centres = [((i % side - middle) * pitch, (i // side - middle) * pitch) for i in range(count)]
-    return side * pitch / 2, centres
-
-
-def add_ground(draft: Draft, half: float, wall: float = 0) -> None:
-    """A square floor with its top at y = 0, and walls of the given height around it."""
-    draft.add("floor", cuboid(half + 1, 1, half + 1), [0, -1, 0], body="static")
-    for side in (-1, 1) if wall else ():
-        edge, middle = side * (half + 0.5), wall / 2
-        draft.add(f"wall_x{side}", cuboid(0.5, middle, half + 1), [edge, middle, 0], body="static")
-        draft.add(f"wall_z{side}", cuboid(half, middle, 0.5), [0, middle, edge], body="static")
-
-
-def add_walker(draft: Draft, name: str, x: float, z: float, drive: list[float | None]) -> None:
-    draft.add(name, capsule(0.5, 0.4), [x, 0.9, z], lock_rotation=True, drive=drive)
-
-
-def add_wanderer(draft: Draft, name: str, x: float, z: float) -> None:
-    """A walker that picks a new heading every two seconds."""
-
-    def heading() -> list[float | None]:
-        angle, speed = draft.angle(), draft.rng.uniform(2, 5)
-        return [speed * cos(angle), None, speed * sin(angle)]
-
-    for tick in range(draft.rng.randint(2, 121), TICKS + 1, 2 * RATE):
-        draft.act(tick, "set_drive", id=name, value=heading())
-    add_walker(draft, name, x, z, heading())
 
 
 def pyramid(draft: Draft) -> None:
@@ -133,13 +63,7 @@ def crowd(draft: Draft) -> None:
     add_ground(draft, half, wall=3)
     draft.rng.shuffle(spots)
     for i, (x, z) in enumerate(spots):
-        if i % 14 < 10:
-            add_wanderer(draft, f"w{i}", x, z)
-        elif i % 14 < 13:
-            draft.add(f"pickup{i}", ball(0.4), [x, 0.8, z], body="static", sensor=True)
-        else:
-            rotation = turn(draft.angle())
-            draft.add(f"crate{i}", cuboid(0.6, 0.6, 0.6), [x, 0.6, z], body="static", rotation=rotation)
+        add_crowd_member(draft, i, x, z)
 
 
 def add_trail(draft: Draft, name: str, half: float) -> list[Point]:
@@ -234,7 +158,7 @@ def churn(draft: Draft) -> None:
 
 
 MAKERS: dict[str, Callable[[Draft], None]] = {
-    maker.__name__: maker for maker in (pyramid, pile, crowd, trails, idle, churn)
+    maker.__name__: maker for maker in (pyramid, pile, crowd, trails, idle, churn, terrain, ragdolls, rays)
 }
 
 
@@ -254,7 +178,7 @@ def make(name: str, scale: float, seed: int) -> Json:
     return {
         "version": 1,
         "world": draft.world,
-        "ticks": TICKS,
+        "ticks": draft.ticks,
         "entities": rounded(draft.entities),
         "actions": rounded(sorted(draft.actions, key=itemgetter("tick"))),
     }
@@ -274,18 +198,6 @@ def with_level_of_detail(scene: Json, radius: float) -> Json:
         entity | {"cullable" if "sensor" in entity else "focus": True} for entity in scene["entities"]
     ]
     return scene | {"world": scene["world"] | {"lod_radius": radius}, "entities": entities}
-
-
-def copies(entity: Json) -> list[tuple[str, Point]]:
-    """The id and position of an entity, or of each of its copies if it has `repeat`."""
-    x, y, z = entity.get("position", (0, 0, 0))
-    if "repeat" not in entity:
-        return [(entity["id"], (x, y, z))]
-    (nx, ny, nz), (dx, dy, dz) = entity["repeat"]["count"], entity["repeat"]["step"]
-    places = product(range(nz), range(ny), range(nx))
-    return [
-        (f"{entity['id']}/{n}", (x + i * dx, y + j * dy, z + k * dz)) for n, (k, j, i) in enumerate(places)
-    ]
 
 
 def write(scene: Json, path: Path) -> Path:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from scenes import Json
+from draft import Json
 
 Command = list[str | Path]
 
@@ -19,6 +19,9 @@ class Run:
 
     output: bytes
     peak_mb: float
+
+    def records(self, kind: str) -> list[Json]:
+        return [record for record in map(json.loads, self.output.splitlines()) if record["type"] == kind]
 
     @property
     def summary(self) -> Json:

@@ -11,7 +11,7 @@ add_compile_options(-Wall -Wextra)
 set(CMAKE_BUILD_TYPE Distribution)
 set(CMAKE_CXX_FLAGS_DISTRIBUTION "-O3 -DNDEBUG")
 
-add_library(harness STATIC harness.cpp)
+add_library(harness STATIC harness.cpp rays.cpp)
 
 find_package(Jolt REQUIRED)
 add_executable(jolt jolt.cpp)

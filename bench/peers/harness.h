@@ -6,18 +6,21 @@
 #include <unordered_map>
 #include <vector>
 
+#include "rays.h"
+
 namespace bench {
 
-using V3 = std::array<float, 3>;
-
 // These numbers are those of bench/flatten.py.
-enum { BALL, CAPSULE, CUBOID, OCTAHEDRON, STELLA };
+enum { BALL, CAPSULE, CUBOID, OCTAHEDRON, STELLA, MESH, HEIGHTFIELD };
 enum { STATIC, KINEMATIC, DYNAMIC };
-enum { SPAWN, DESPAWN, SET_VELOCITY, SET_DRIVE };
+enum { SPAWN, DESPAWN, SET_VELOCITY, SET_DRIVE, ADD_JOINT, RAYCASTS };
+enum { HINGE_JOINT, BALL_JOINT };
 
 struct Form {
     int type;
-    V3 size; // radius and half height, or half extents
+    V3 size; // radius and half height, or half extents; of a heightfield, its cell and its samples a side
+    std::vector<float> numbers;    // a mesh's vertices, or a heightfield's rows
+    std::vector<uint32_t> indices; // three for each triangle of a mesh
 };
 
 struct Pose {
@@ -38,8 +41,16 @@ struct Entity {
     Drive drive;
 };
 
+// No entity is the `b` of two joints.
+struct Joint {
+    int type, a, b;
+    V3 anchor, axis;
+    float low, high, swing_limit;
+};
+
 struct Action {
-    int tick, op, entity;
+    int tick, op;
+    int target; // the index of an entity, a joint or a volley
     Drive value;
 };
 
@@ -57,6 +68,8 @@ class Scene {
     std::vector<Form> forms;
     std::vector<Entity> entities;
     int initial = 0; // this many entities exist from the start; the rest are spawned
+    std::vector<Joint> joints;
+    std::vector<Volley> volleys;
     std::vector<Action> actions;
 
     // What a tick hands to the game.
@@ -68,14 +81,15 @@ class Scene {
     // Whether a dynamic body starts out covering more than its own size in a step.
     bool is_fast(const Entity &entity) const;
 
-    // Peers report each tetrahedron of a stella; the game gets one contact for each pair of entities.
+    // Peers report each tetrahedron of a stella, and triangles; the game gets one contact for each pair of
+    // entities.
     void report(int a, int b, bool start);
 
     // For peers without events: compares this step's touching pairs with the last step's, and empties `now`.
     void report_changes(std::vector<uint64_t> &now);
 
   private:
-    std::vector<bool> has_two_parts;
+    std::vector<bool> has_parts;
     std::unordered_map<uint64_t, int> parts_touching;
     std::vector<uint64_t> touching;
 };
@@ -89,6 +103,10 @@ class Peer {
     // Follows each batch of adds and removes. The first batch is the level.
     virtual void commit(bool first) = 0;
     virtual void set_velocity(int index, const Drive &drive) = 0;
+    // Only for the peers that run.py gives joints and rays to.
+    virtual void join(const Joint &joint);
+    // Writes the nearest hit of each ray on the front of a solid.
+    virtual void cast(const std::vector<Ray> &rays, std::vector<Hit> &hits);
     // Also reports the events and writes back the poses.
     virtual void step() = 0;
 };

@@ -1,16 +1,23 @@
 // Jolt on one thread: 10 velocity and 2 position iterations, batched adds and removes, no body locks, and
-// linear casts for fast bodies.
+// linear casts for fast bodies that have no joints.
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+#include <Jolt/Physics/Constraints/HingeConstraint.h>
+#include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -60,10 +67,35 @@ class Layers : public BroadPhaseLayerInterface,
                !(kinds[a][IS_STATIC] && kinds[b][IS_STATIC]);
     }
 
+    bool holds_sensors(BroadPhaseLayer layer) const {
+        return kinds[layer.GetValue()][IS_SENSOR];
+    }
+
   private:
-    enum { GROUP, MASK, IS_STATIC };
+    enum { GROUP, MASK, IS_STATIC, IS_SENSOR };
     using Kind = std::array<int, 4>;
     std::vector<Kind> kinds;
+};
+
+// Keeps rays out of the sensors' trees altogether.
+class SolidLayers : public BroadPhaseLayerFilter {
+  public:
+    explicit SolidLayers(const Layers &layers) : layers(layers) {}
+
+    bool ShouldCollide(BroadPhaseLayer layer) const override {
+        return !layers.holds_sensors(layer);
+    }
+
+  private:
+    const Layers &layers;
+};
+
+// Joined bodies do not collide. A body's group is its entity, and its subgroup the entity that it hangs from.
+class JoinedFilter : public GroupFilter {
+  public:
+    bool CanCollide(const CollisionGroup &a, const CollisionGroup &b) const override {
+        return a.GetSubGroupID() != b.GetGroupID() && b.GetSubGroupID() != a.GetGroupID();
+    }
 };
 
 // Jolt's buffers do not grow, so they are sized for the scene's busiest moment.
@@ -101,12 +133,66 @@ RefConst<Shape> convex_shape(const Form &form, int part, float density) {
     return settings->Create().Get().GetPtr();
 }
 
+RefConst<Shape> mesh_shape(const Form &form) {
+    VertexList vertices;
+    IndexedTriangleList triangles;
+    for (size_t i = 0; i < form.numbers.size(); i += 3) {
+        vertices.emplace_back(form.numbers[i], form.numbers[i + 1], form.numbers[i + 2]);
+    }
+    for (size_t i = 0; i < form.indices.size(); i += 3) {
+        triangles.emplace_back(form.indices[i], form.indices[i + 1], form.indices[i + 2], 0);
+    }
+    return MeshShapeSettings(vertices, triangles).Create().Get().GetPtr();
+}
+
+// Jolt cuts a cell along its other diagonal. To get the same triangles, the samples are laid out a quarter
+// turn back, and rotation_of turns the body.
+RefConst<Shape> heightfield_shape(const Form &form) {
+    float cell = form.size[0];
+    auto side = size_t(form.size[1]);
+    std::vector<float> samples;
+    for (size_t column = 0; column < side; column++) {
+        for (size_t row = side; row-- > 0;) samples.push_back(form.numbers[row * side + column]);
+    }
+    Vec3 offset(-cell * float(side - 1), 0, 0), scale(cell, 1, cell);
+    return HeightFieldShapeSettings(samples.data(), offset, scale, uint32(side)).Create().Get().GetPtr();
+}
+
+Quat rotation_of(const Entity &entity, const Form &form) {
+    auto [x, y, z, w] = entity.pose.rotation;
+    Quat rotation = Quat(x, y, z, w).Normalized();
+    return form.type == HEIGHTFIELD ? rotation * Quat::sRotation(Vec3::sAxisY(), JPH_PI / 2) : rotation;
+}
+
 RefConst<Shape> make_shape(const Form &form, float density) {
+    if (form.type == MESH) return mesh_shape(form);
+    if (form.type == HEIGHTFIELD) return heightfield_shape(form);
     if (form.type != STELLA) return convex_shape(form, 0, density);
     StaticCompoundShapeSettings both;
     for (int part : {0, 1})
         both.AddShape(Vec3::sZero(), Quat::sIdentity(), convex_shape(form, part, density));
     return both.Create().Get().GetPtr();
+}
+
+Constraint *make_hinge(const Joint &joint, Body &a, Body &b) {
+    HingeConstraintSettings hinge;
+    hinge.mPoint1 = hinge.mPoint2 = to_jolt(joint.anchor);
+    hinge.mHingeAxis1 = hinge.mHingeAxis2 = to_jolt(joint.axis).Normalized();
+    hinge.mNormalAxis1 = hinge.mNormalAxis2 = hinge.mHingeAxis1.GetNormalizedPerpendicular();
+    hinge.mLimitsMin = joint.low;
+    hinge.mLimitsMax = joint.high;
+    return hinge.Create(a, b);
+}
+
+Constraint *make_ball(const Joint &joint, Body &a, Body &b) {
+    SwingTwistConstraintSettings ball;
+    ball.mPosition1 = ball.mPosition2 = to_jolt(joint.anchor);
+    ball.mTwistAxis1 = ball.mTwistAxis2 = to_jolt(joint.axis).Normalized();
+    ball.mPlaneAxis1 = ball.mPlaneAxis2 = ball.mTwistAxis1.GetNormalizedPerpendicular();
+    ball.mNormalHalfConeAngle = ball.mPlaneHalfConeAngle = joint.swing_limit;
+    ball.mTwistMinAngle = joint.low;
+    ball.mTwistMaxAngle = joint.high;
+    return ball.Create(a, b);
 }
 
 class JoltPeer : public Peer, public ContactListener {
@@ -123,9 +209,9 @@ class JoltPeer : public Peer, public ContactListener {
 
     void add(int index) override {
         const Entity &entity = scene.entities[index];
-        auto [x, y, z, w] = entity.pose.rotation;
         BodyCreationSettings def(shape_of(entity), to_jolt(entity.pose.position),
-                                 Quat(x, y, z, w).Normalized(), EMotionType(entity.body), layers.of(entity));
+                                 rotation_of(entity, scene.forms[entity.form]), EMotionType(entity.body),
+                                 layers.of(entity));
         def.mLinearVelocity = to_jolt(entity.velocity);
         def.mAngularVelocity = to_jolt(entity.angular_velocity);
         def.mLinearDamping = 0;
@@ -171,6 +257,29 @@ class JoltPeer : public Peer, public ContactListener {
         if (!body.IsActive() && body.IsInBroadPhase()) api().ActivateBody(body.GetID());
     }
 
+    void join(const Joint &joint) override {
+        Body &a = *bodies[joint.a], &b = *bodies[joint.b];
+        system.AddConstraint(joint.type == HINGE_JOINT ? make_hinge(joint, a, b) : make_ball(joint, a, b));
+        // Until it hangs from another, a body hangs from itself.
+        if (!a.GetCollisionGroup().GetGroupFilter())
+            a.SetCollisionGroup({joined, uint32(joint.a), uint32(joint.a)});
+        b.SetCollisionGroup({joined, uint32(joint.b), uint32(joint.a)});
+        // A linear cast would cost time, and stop one limb while the others go on.
+        for (const Body *body : {&a, &b}) api().SetMotionQuality(body->GetID(), EMotionQuality::Discrete);
+    }
+
+    void cast(const std::vector<Ray> &rays, std::vector<Hit> &hits) override {
+        const NarrowPhaseQuery &query = system.GetNarrowPhaseQueryNoLock();
+        SolidLayers solids(layers);
+        for (size_t i = 0; i < rays.size(); i++) {
+            RRayCast ray(to_jolt(rays[i].origin), to_jolt(rays[i].direction) * rays[i].max_distance);
+            // The form of CastRay that takes no collector would hit the backs of triangles too.
+            ClosestHitCollisionCollector<CastRayCollector> nearest;
+            query.CastRay(ray, RayCastSettings(), nearest, solids);
+            hits[i] = nearest.HadHit() ? describe(nearest.mHit, ray, rays[i].max_distance) : Hit{};
+        }
+    }
+
     void step() override {
         if (system.Update(scene.dt, 1, &scratch, &jobs) != EPhysicsUpdateError::None)
             die("a Jolt buffer overflowed");
@@ -208,6 +317,7 @@ class JoltPeer : public Peer, public ContactListener {
     TempAllocatorImpl scratch;
     JobSystemSingleThreaded jobs;
     std::map<std::pair<int, float>, RefConst<Shape>> shapes; // by form and density
+    Ref<JoinedFilter> joined = new JoinedFilter;
     std::vector<Body *> bodies;
     // By body slot and parity of sequence number, because a removed contact may name a destroyed body.
     std::vector<std::array<int, 2>> owners;
@@ -220,6 +330,13 @@ class JoltPeer : public Peer, public ContactListener {
 
     int &owner(BodyID id) {
         return owners[id.GetIndex()][id.GetSequenceNumber() & 1];
+    }
+
+    Hit describe(const RayCastResult &result, const RRayCast &ray, float length) {
+        int index = owner(result.mBodyID);
+        Vec3 point = ray.GetPointOnRay(result.mFraction);
+        Vec3 normal = bodies[index]->GetWorldSpaceSurfaceNormal(result.mSubShapeID2, point);
+        return {index, result.mFraction * length, from_jolt(point), from_jolt(normal)};
     }
 
     const Shape *shape_of(const Entity &entity) {
