@@ -1,5 +1,6 @@
 /* A character among things that move: platforms, crates and other characters. */
 #include "physics/support/character_rig.h"
+#include "physics/support/joint_rig.h"
 
 static tac_id spawn_crate(rig sim, tac_position position, double half_extent, double mass) {
     body crate = dynamic_solid(cube(half_extent), position);
@@ -109,6 +110,60 @@ TEST(it_rides_a_dynamic_sledge_without_slowing_it_and_they_fall_asleep) {
     EXPECT_NEAR(position_of(sim, set.level).x, 2 * 2 / (2 * 0.1 * GRAVITY), 0.15);
     EXPECT(state_of(sim, set.hero).asleep && state_of(sim, set.level).asleep);
     rig_destroy(sim);
+}
+
+/* A character on a dynamic slab that a motor will drive about or along y. */
+static stage on_motorised_platform(tac_joint_type type, tac_id *joint) {
+    stage set = {.sim = rig_with_gravity()};
+    set.level = spawn(set.sim, dynamic_solid(cuboid(2, 0.05, 2), at(0, -0.05, 0)));
+    tac_joint_def def =
+        with_motor(joint_of(type, spawn_hook(set.sim, at(0, -1, 0)), set.level, at(0, -0.05, 0)), 0, 1e6);
+    def.axis = vec(0, 1, 0);
+    *joint = join(set.sim, def);
+    set.hero = spawn_character(set.sim, hero_at(1.5, 0, 0), tac_character_def_default());
+    ticks(set.sim, 20);
+    return set;
+}
+
+TEST(it_rides_a_dynamic_lift_and_weighs_on_its_joint) {
+    tac_id joint;
+    stage set = on_motorised_platform(TAC_JOINT_SLIDER, &joint);
+    for (int way = 1; way >= -1; way -= 2) {
+        EXPECT_OK(
+            tac_physics_set_joint_motor(set.sim.physics, joint, (tac_joint_motor){2.0F * (float)way, 1e6F}));
+        expect_rides(set, 60);
+        EXPECT_NEAR(velocity_of(set.sim, set.hero).y, 2 * way, 0.01);
+        EXPECT_NEAR(joint_state(set.sim, joint).force.y, (1600 + 80) * GRAVITY, 20);
+    }
+    rig_destroy(set.sim);
+}
+
+TEST(it_rides_a_dynamic_turntable) {
+    tac_id joint;
+    stage set = on_motorised_platform(TAC_JOINT_HINGE, &joint);
+    EXPECT_OK(tac_physics_set_joint_motor(set.sim.physics, joint, (tac_joint_motor){2, 1e6F}));
+    EXPECT_NO_EVENTS(ticks(set.sim, 200));
+    double angle = joint_state(set.sim, joint).position;
+    EXPECT(angle > 6);
+    EXPECT_XYZ(position_of(set.sim, set.hero), 1.5 * cos(angle), HERO_CENTRE, -1.5 * sin(angle), 0.01);
+    rig_destroy(set.sim);
+}
+
+TEST(it_pushes_a_hinged_door_open) {
+    stage set = flat_stage();
+    body made = dynamic_solid(cuboid(0.03, 1, 0.6), at(2, 1.05, 0));
+    made.collider.density = 200;
+    tac_id door = spawn(set.sim, made);
+    tac_joint_def def = joint_of(TAC_JOINT_HINGE, spawn_hook(set.sim, at(2, 3, -0.6)), door, at(2, 1, -0.6));
+    def.axis = vec(0, 1, 0);
+    tac_id hinge = join(set.sim, with_limits(def, 0, 1.6));
+    walk(set.sim, set.hero, 2, 0);
+    for (int done = 0; done < 120; done++) {
+        grounded_ticks(set.sim, set.hero, 1);
+        EXPECT(joint_gap(set.sim, hinge) < TOUCH);
+    }
+    EXPECT(position_of(set.sim, set.hero).x > 3.5 && joint_state(set.sim, hinge).position > 1.2);
+    rig_destroy(set.sim);
 }
 
 TEST(it_falls_with_a_crate_and_does_not_drive_it_into_the_floor) {
@@ -236,6 +291,31 @@ LEVEL_TEST(light_crates_that_are_jammed_stop_it_and_stay_out_of_the_wall) {
     EXPECT_NEAR(distance_between(set.sim, near, far).distance, 0, 0.01);
     EXPECT_NEAR(distance_between(set.sim, set.hero, near).distance, 0, TOUCH);
     EXPECT_XYZ(velocity_of(set.sim, set.hero), 0, 0, 0, 0.05);
+    rig_destroy(set.sim);
+}
+
+TEST(a_conveyor_does_not_make_it_press_a_crate_into_a_wall) {
+    stage set = on_platform(kinematic_solid(cuboid(50, 0.25, 4), at(0, -0.25, 0)), 0);
+    spawn(set.sim, static_solid(cuboid(0.01, 2, 4), at(3.01, 2, 0)));
+    tac_id crate = spawn_crate(set.sim, at(2.5, 0.5, 0), 0.5, 10);
+    set_velocity(set.sim, set.level, vec(4, 0, 0));
+    for (int done = 0; done < 120; done++) {
+        tick(set.sim);
+        EXPECT(position_of(set.sim, crate).x < 2.5 + TOUCH);
+    }
+    EXPECT_NEAR(position_of(set.sim, set.hero).x, 2 - HERO_RADIUS, TOUCH);
+    rig_destroy(set.sim);
+}
+
+TEST(it_keeps_its_place_between_crates_on_a_train) {
+    stage set = on_platform(slab(), 0);
+    for (int side = -1; side <= 1; side += 2) spawn_crate(set.sim, at(side * 0.91, 0.5, 0), 0.5, 50);
+    ticks(set.sim, 5);
+    for (int done = 1; done <= 300; done++) {
+        set_velocity(set.sim, set.level, vec(3 * STEP * done, 0, 0));
+        tick(set.sim);
+    }
+    EXPECT_NEAR(position_of(set.sim, set.hero).x, position_of(set.sim, set.level).x, 0.02);
     rig_destroy(set.sim);
 }
 

@@ -1,5 +1,6 @@
 /* After the solver: each character is carried by its ground, pushed aside by what has moved into it, and then
  * goes its own way. What it ends up touching decides its new velocity. */
+#include <float.h>
 #include <tactus/limits.h>
 
 #include "physics/characters/blows.h"
@@ -32,16 +33,34 @@ static const tac_travel *ground_travel(const tac_physics *physics, const tac_wal
     return &physics->awake.travels.items[carries ? awake_index(physics, ground) : 0];
 }
 
-/* How far the ground has taken the lower end of the capsule's core. That keeps the gap however it tilts. */
+/* How far the ground has taken it. Following the lower end of the capsule's core keeps the gap however a
+ * platform turns. On a dynamic body it follows its sole instead, or a rolling pebble would fling it. */
 static tac_vec3 carry_of(const tac_physics *physics, const tac_walker *walker) {
     const tac_travel *travel = ground_travel(physics, walker);
     if (vec3_is_zero(travel->turn)) return travel->shift;
-    uint32_t ground = walker->ground_slot;
-    tac_vec3 heel = capsule_heel(&body_at(physics, walker->slot)->shape,
-                                 entity_at(physics, walker->slot)->rotation, world_up(physics));
-    tac_position pivot = body_pivot_position(body_at(physics, ground), entity_at(physics, ground));
-    tac_vec3 arm = vec3_add(vec3_add(position_offset(walker->start, pivot), heel), travel->shift);
+    const tac_body *ground = body_at(physics, walker->ground_slot);
+    tac_vec3 anchor = body_is_dynamic(ground)
+                          ? walker->character.ground.point
+                          : capsule_heel(&body_at(physics, walker->slot)->shape,
+                                         entity_at(physics, walker->slot)->rotation, world_up(physics));
+    tac_position pivot = body_pivot_position(ground, entity_at(physics, walker->ground_slot));
+    tac_vec3 arm = vec3_add(vec3_add(position_offset(walker->start, pivot), anchor), travel->shift);
     return vec3_add(travel->shift, vec3_sub(quat_rotate(tac_quat_from_turn(travel->turn), arm), arm));
+}
+
+/* A dynamic body that has not come along holds it back. Carried into one, it would press with no limit. */
+static tac_vec3 carry_allowed(journey *trip, tac_vec3 place, tac_vec3 carry) {
+    if (vec3_is_zero(carry)) return carry;
+    tac_surroundings *around = &trip->around;
+    tac_nearby_list near = tac_surroundings_near(around, place, vec3_length(carry) + TAC_SKIN);
+    limits_begin(around);
+    for (uint32_t i = 0; i < near.count; i++) {
+        const tac_nearby *nearby = &near.items[i];
+        if (body_is_dynamic(body_at(around->physics, nearby->slot)) &&
+            nearby->slot != trip->walker->ground_slot)
+            limits_add(around, nearby->normal, -float_max(nearby->gap, 0));
+    }
+    return limits_apply(around, carry, FLT_MAX);
 }
 
 /* Replays the step of the bodies around it. Returns how far they have pushed it, beyond the carry. */
@@ -54,7 +73,7 @@ static tac_vec3 ride(journey *trip, tac_vec3 carry) {
     for (int done = 1; done <= parts; done++) {
         tac_surroundings_set_time(around, (float)done / (float)parts);
         tac_vec3 carried_to = vec3_add(place, part);
-        place = tac_escape(around, carried_to);
+        place = tac_escape(around, vec3_add(place, carry_allowed(trip, place, part)));
         pushed = vec3_add(pushed, vec3_sub(place, carried_to));
     }
     trip->stride.place = place;

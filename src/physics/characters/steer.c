@@ -13,6 +13,9 @@ static const float HEAVIEST_LOAD = 4;
 /* In m/s: how fast it backs away from a body that presses on it. */
 static const float FASTEST_RETREAT = 1;
 
+/* In m/s: how much upward speed a dynamic ground may gain in one step, before the character holds it back. */
+static const float GROUND_LEEWAY = 3;
+
 /* Whether a neighbour of a sleeping character may be about to move it, or to leave it hanging. */
 static bool is_stirring(const tac_physics *physics, uint32_t edge) {
     const tac_pair *pair = edge_pair(&physics->pairs, edge);
@@ -190,6 +193,22 @@ static float least_shown_speed(const tac_surroundings *around, const tac_walker 
     return float_min(float_max(theirs, vec3_dot(walker->character.carried, nearby->normal)), 0);
 }
 
+/* A motor or a blow may lift its ground within the step, and would find the character immovable. So it is
+ * shown to be leaving, unless that would rub on another body. As the last limit, this gives way to a ceiling.
+ */
+static void leave_room_for_ground(const tac_surroundings *around, const tac_walker *walker,
+                                  tac_nearby_list near) {
+    const tac_physics *physics = around->physics;
+    uint32_t ground = walker->ground_slot;
+    if (ground == TAC_NONE || !body_is_dynamic(body_at(physics, ground)) || !awake_index(physics, ground))
+        return;
+    for (uint32_t i = 0; i < near.count; i++) {
+        if (near.items[i].slot != ground && body_is_dynamic(body_at(physics, near.items[i].slot))) return;
+    }
+    limits_add(around, around->up,
+               float_max(vec3_dot(walker->character.carried, around->up), 0) + GROUND_LEEWAY);
+}
+
 /* Returns the velocity to show the solver: one that presses on no dynamic body, and that the character's
  * other neighbours allow. */
 static tac_vec3 deal_with_bodies(tac_surroundings *around, tac_walker *walker) {
@@ -202,6 +221,8 @@ static tac_vec3 deal_with_bodies(tac_surroundings *around, tac_walker *walker) {
                 limits_add(around, near.items[i].normal, least_shown_speed(around, walker, &near.items[i]));
         }
     }
+
+    if (near.count > 0) leave_room_for_ground(around, walker, near);
 
     float strength = walker->character.def.push_force * physics->schedule.step_seconds;
     for (uint32_t i = 0; i < near.count; i++) {
@@ -245,6 +266,8 @@ bool tac_characters_steer(tac_physics *physics) {
     physics->characters.efforts.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         tac_walker *walker = &walkers[i];
+        walker->stepping = false;
+        if (entity_is_proxy(entity_at(physics, walker->slot))) continue;
         if (!awake_index(physics, walker->slot)) wake_if_stirred(physics, walker);
         bool has_move = body_at(physics, walker->slot)->has_move;
         if (has_move) tac_characters_note_teleport(physics, walker->slot);
