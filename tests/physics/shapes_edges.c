@@ -128,7 +128,7 @@ TEST(a_box_that_is_pushed_against_a_step_stops_and_is_not_lifted_onto_it) {
         tac_id box = spawn(sim, smooth(unturning(cuboid(0.4, 0.3, 0.5), at(-1, 0.3, 0.1))));
         EXPECT_ONLY_START(tick(sim), level, box);
         for (int k = 0; k < 90; k++) {
-            set_velocity(sim, box, vec(1, velocity_of(sim, box).y, 0.3));
+            set_velocity(sim, box, vec(1, (double)velocity_of(sim, box).y, 0.3));
             EXPECT_NO_EVENTS(tick(sim));
         }
         EXPECT_XYZ(position_of(sim, box), -0.4, 0.3, 0.55, 0.01);
@@ -142,7 +142,7 @@ TEST(a_capsule_rides_over_a_low_nose) {
         place_level(sim, step_up(0.08, of_blocks));
         tac_id id = spawn(sim, smooth(unturning(capsule(0.5, 0.3), at(-1, 0.8, 0.1))));
         for (int i = 0; i < 120; i++) {
-            set_velocity(sim, id, vec(1, velocity_of(sim, id).y, 0));
+            set_velocity(sim, id, vec(1, (double)velocity_of(sim, id).y, 0));
             tick(sim);
         }
         EXPECT(position_of(sim, id).x > 0.7);

@@ -7,6 +7,9 @@
 /* The cosine, of about 6°, above which a capsule lies along an edge. */
 #define ALIGNED 0.995
 
+/* The share of a capsule's core that counts as its flank, and not as an end. */
+#define FLANK 0.99
+
 /* The cosine, of about 10°, above which a valley is shallow. */
 #define SHALLOW 0.985F
 
@@ -78,7 +81,7 @@ static bool press_edge(tac_survey *survey, const tac_facet *facet, int edge) {
         vec3_add_scaled(on_core, patch.normal, 0.5F * (distance + radius)), patch.separation, (uint32_t)edge};
 
     /* A capsule that lies across two edges needs both, though it tilts a little towards one. */
-    bool on_flank = dvec3_length_squared(nearest.on_a) < ALIGNED * length_squared;
+    bool on_flank = dvec3_length_squared(nearest.on_a) < FLANK * FLANK * length_squared;
     if (!on_flank) {
         /* The nearest point of an edge need not be the nearest of the triangle. */
         tac_vec3 inward =
@@ -119,8 +122,7 @@ float tac_survey_triangle_with_round(void *context, const tac_piece *part) {
     end low = {facet_beyond(survey, &facet, lower), height - fabsf(rise), lower};
     end high = {facet_beyond(survey, &facet, 1 - lower), height + fabsf(rise), 1 - lower};
     if (high.height > farthest) {
-        /* The rest cannot touch, and on a slope it would lean over triangles that the foot is nowhere near.
-         */
+        /* The rest cannot touch, and on a slope it leans over triangles far from the foot. */
         high = (end){beyond_at_height(&low, &high, farthest), farthest, high.corner};
     }
     float aside = float_max(most_of_edges(four_min(low.beyond, high.beyond)), 0);

@@ -16,8 +16,7 @@ static span span_along(const tac_survey *survey, tac_vec3 direction) {
     return found;
 }
 
-/* A corner that is pressed into a crease is under both faces and over neither, so closed edges get a margin.
- */
+/* A corner pressed into a crease is under both faces and over neither, so closed edges get a margin. */
 static bool is_over(const tac_survey *survey, const tac_facet *facet, int corner, float height) {
     tac_four past = facet_beyond(survey, facet, corner) - facet_margin(facet, height);
     for (int edge = 0; edge < 3; edge++) {

@@ -41,8 +41,12 @@ static float probe_part(void *context, const tac_piece *part) {
 
 static bool another_part_at(const tac_survey *survey, const tac_piece *part, tac_vec3 point, float within,
                             tac_vec3 outward, float rise) {
-    probe search = {survey, part->feature, {point, survey->geometry_frame.axes}, within, outward,
-                    rise,   false};
+    probe search = {.survey = survey,
+                    .feature = part->feature,
+                    .frame = {point, survey->geometry_frame.axes},
+                    .within = within,
+                    .outward = outward,
+                    .rise = rise};
     tac_region region = {.centre = frame_to_local(&survey->geometry_frame, point),
                          .half = vec3_splat(within + survey->rounding)};
     tac_geometry_search(survey->geometry, &region, probe_part, &search);
@@ -101,10 +105,10 @@ bool tac_seam_hides_patch(const tac_survey *survey, const tac_piece *part, const
     /* It stands across the face, as a floor does at the foot of a pillar. The rest of the pillar is real. */
     tac_vec3 outward = vec3_negate(patch->normal), middle = tac_seam_middle(patch), foot;
     if (!tac_seam_is_overtopped(survey, part, middle, outward)) return false;
-    float flush = flush_distance(
-        survey); /* the foot may be that far out of the plane, and so as far again from the seam */
-    return !find_foot(survey, part, middle, outward, &foot) ||
-           another_part_at(survey, part, foot, 2 * flush, outward, flush);
+    if (!find_foot(survey, part, middle, outward, &foot)) return true;
+    /* The foot may be a little out of the plane, and so a little farther from the seam. */
+    float flush = flush_distance(survey);
+    return another_part_at(survey, part, foot, 2 * flush, outward, flush);
 }
 
 bool tac_seam_hides_face(const tac_survey *survey, const tac_piece *child, tac_vec3 point, tac_vec3 outward) {
