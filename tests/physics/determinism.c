@@ -9,7 +9,7 @@ enum { TICKS = 150, PILE = 150 };
 /* For each tick, the state's hash mixed with all of its events. */
 typedef struct history {
     uint64_t marks[TICKS];
-    size_t events;
+    size_t events[TAC_EVENT_OUT_OF_BOUNDS + 1]; /* Of each kind. */
 } history;
 
 static void mix(uint64_t *mark, uint64_t bits) {
@@ -17,16 +17,34 @@ static void mix(uint64_t *mark, uint64_t bits) {
 }
 
 static void mix_event(uint64_t *mark, const tac_event *event) {
-    const uint64_t words[] = {event->kind,    event->reason,  event->a->id.low,   event->b->id.low,
-                              event->a->part, event->b->part, event->reached_body};
-    const double numbers[] = {event->point.x,  event->point.y,  event->point.z, event->normal.x,
-                              event->normal.y, event->normal.z, event->speed,   event->time};
+    const uint64_t words[] = {event->kind,         event->reason,     event->a->id.low,
+                              event->b->id.low,    event->a->part,    event->b->part,
+                              event->reached_body, event->a->feature, event->b->feature};
+    const double numbers[] = {event->point.x,  event->point.y,  event->point.z,
+                              event->normal.x, event->normal.y, event->normal.z,
+                              event->speed,    event->time,     event->impulse};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++) mix(mark, words[i]);
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         uint64_t bits;
         memcpy(&bits, &numbers[i], sizeof bits);
         mix(mark, bits);
     }
+}
+
+/* Every kind of query, through the middle of the pile. */
+static void pry(rig sim) {
+    EXPECT(overlap(sim, query_for(ball(50), at(0, 0, 0))).count > stats_of(sim).culled);
+    tac_cast_query query = ray_from(at(0, 20, -8), vec(0, -1, 0));
+    EXPECT(cast_hits(sim, query).count == 1);
+    query.ray.origin.z = 0;
+    query.shape = cube(1);
+    query.find = TAC_FIND_ALL;
+    hit_list column = cast_hits(sim, query);
+    EXPECT(column.count > 1);
+    tac_hit hit;
+    EXPECT_OK(tac_physics_cast_batch(sim.physics, &query, &query.ray, 1, &hit, sizeof hit));
+    EXPECT(isfinite(distance_between(sim, hit.id, column.hits[1].id).distance));
+    EXPECT_OK(tac_physics_flush(sim.physics));
 }
 
 static history play(const char *simd, bool inquisitive) {
@@ -37,18 +55,22 @@ static history play(const char *simd, bool inquisitive) {
     EXPECT_OK(busy_scene_fill(sim, PILE));
     history record = {0};
     for (int n = 0; n < TICKS; n++) {
+        if (inquisitive) pry(sim);
         EXPECT_OK(busy_scene_tick(sim));
         record.marks[n] = tac_physics_hash(sim.physics);
-        for (size_t i = 0; i < tac_physics_event_count(sim.physics); i++, record.events++)
-            mix_event(&record.marks[n], tac_physics_event(sim.physics, i));
-        if (inquisitive) EXPECT(overlap(sim, query_for(ball(50), at(0, 0, 0))).count > stats_of(sim).culled);
+        for (size_t i = 0; i < tac_physics_event_count(sim.physics); i++) {
+            const tac_event *event = tac_physics_event(sim.physics, i);
+            mix_event(&record.marks[n], event);
+            record.events[event->kind]++;
+        }
     }
     rig_destroy(sim);
     return record;
 }
 
 static void expect_same(const history *wanted, history got, const char *what) {
-    EXPECT(wanted->events > 1000);
+    EXPECT(wanted->events[TAC_EVENT_START] > 500);
+    for (tac_event_kind kind = 0; kind <= TAC_EVENT_OUT_OF_BOUNDS; kind++) EXPECT(wanted->events[kind] > 0);
     for (int n = 0; n < TICKS; n++) {
         if (got.marks[n] != wanted->marks[n]) FAIL("%s differs from tick %d", what, n + 1);
     }

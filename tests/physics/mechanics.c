@@ -183,7 +183,7 @@ TEST(a_tumbling_long_box_keeps_its_angular_momentum_and_gains_no_energy) {
     point momentum = angular_momentum(sim, id, half);
     double energy = dot(momentum, point_from(spin_of(sim, id)));
     ticks(sim, 60);
-    EXPECT_NEAR(distance_of(angular_momentum(sim, id, half), momentum), 0, 0.1 * length_of(momentum));
+    EXPECT_NEAR(distance_of(angular_momentum(sim, id, half), momentum), 0, 0.1 * magnitude_of(momentum));
     for (int i = 0; i < 1200; i++, tick(sim))
         EXPECT(dot(angular_momentum(sim, id, half), point_from(spin_of(sim, id))) < 1.01 * energy);
     rig_destroy(sim);
@@ -219,8 +219,8 @@ TEST(extremes_of_size_and_density_stay_finite_and_above_the_ground) {
         ticks(sim, 60);
         for (int k = 0; k < 2; k++) {
             double height = position_of(sim, ids[k]).y;
-            double speeds =
-                length_of(point_from(velocity_of(sim, ids[k]))) + length_of(point_from(spin_of(sim, ids[k])));
+            double speeds = magnitude_of(point_from(velocity_of(sim, ids[k]))) +
+                            magnitude_of(point_from(spin_of(sim, ids[k])));
             if (!isfinite(speeds) || !(height > -0.1))
                 FAIL("case %d: body %d is at %g, at %g m/s", i, k, height, speeds);
         }

@@ -104,3 +104,21 @@ TEST(a_warmed_up_tick_allocates_nothing) {
     assert_int_equal(books.requests, requests);
     rig_destroy(sim);
 }
+
+TEST(the_ticks_of_a_busy_scene_stop_allocating) {
+    ledger books = {0};
+    rig sim;
+    EXPECT_OK(rig_on(&books, busy_scene_def(), &sim));
+    EXPECT_OK(busy_scene_fill(sim, 40));
+    for (int n = 0; n < 600; n++) EXPECT_OK(busy_scene_tick(sim));
+    size_t requests = 0;
+    for (int n = 0; n < 600; n++) {
+        EXPECT_OK(busy_scene_command(sim));
+        size_t before = books.requests;
+        tick(sim);
+        requests += books.requests - before;
+    }
+    /* The scene never quite repeats, so a few buffers may still reach a new size. */
+    assert_in_range(requests, 0, 5);
+    rig_destroy(sim);
+}

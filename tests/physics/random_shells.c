@@ -38,7 +38,7 @@ static void require_answer(int number, const char *way, bool touches, double gap
 static void check_distance(int number, tac_distance found, double gap) {
     if (!(fabs(found.distance - gap) <= TOLERANCE))
         FAIL("pose %d: the distance is %g, expected %g", number, (double)found.distance, gap);
-    EXPECT_NEAR(length_of(point_from(found.normal)), 1, 1e-4);
+    EXPECT_NEAR(magnitude_of(point_from(found.normal)), 1, 1e-4);
     if (gap > TOLERANCE) EXPECT_NEAR(distance_of(found.point_a, found.point_b), gap, TOLERANCE);
 }
 

@@ -44,7 +44,7 @@ static double travel_between(pose from, pose to, double reach) {
 /* No point of one figure moves farther than this from the other in the step. */
 static double travel_of(const pass *flight) {
     double reach = reach_of(&flight->mover);
-    double arm = fmax(length_of(flight->local[0].position), length_of(flight->local[1].position));
+    double arm = fmax(magnitude_of(flight->local[0].position), magnitude_of(flight->local[1].position));
     return travel_between(flight->carrier[0], flight->carrier[1], arm + reach) +
            travel_between(flight->local[0], flight->local[1], reach) +
            travel_between(flight->target.pose, flight->target_end, reach_of(&flight->target));

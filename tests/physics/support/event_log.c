@@ -28,11 +28,29 @@ static const char *word_for(tac_reason reason) {
     return reason == TAC_REASON_NONE ? "start" : tac_reason_name(reason);
 }
 
+static const char *word_for_event(const tac_event *event) {
+    switch (event->kind) {
+    case TAC_EVENT_IMPACT: return "impact";
+    case TAC_EVENT_JOINT_BROKEN: return "broken joint";
+    case TAC_EVENT_OUT_OF_BOUNDS: return "out of bounds";
+    default: return word_for(event->reason);
+    }
+}
+
+event_log events_of_kind(event_log log, tac_event_kind kind) {
+    EXPECT(log.count <= EVENT_LOG_CAPACITY);
+    event_log chosen = {0};
+    for (size_t i = 0; i < log.count; i++) {
+        if (log.events[i].details.kind == kind) chosen.events[chosen.count++] = log.events[i];
+    }
+    return chosen;
+}
+
 static void print_log(const event_log *log) {
     for (size_t i = 0; i < log->count && i < EVENT_LOG_CAPACITY; i++) {
         const logged_event *event = &log->events[i];
         print_error("tick %" PRIu64 " at %.4f: %s of %s and %s\n", event->tick, (double)event->details.time,
-                    word_for(event->details.reason), tac_id_format(event->a.id).text,
+                    word_for_event(&event->details), tac_id_format(event->a.id).text,
                     tac_id_format(event->b.id).text);
     }
 }

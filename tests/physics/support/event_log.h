@@ -18,6 +18,8 @@ typedef struct event_log {
 
 void event_log_append(event_log *log, const tac_physics *physics, uint64_t tick);
 
+event_log events_of_kind(event_log log, tac_event_kind kind);
+
 tac_event_side side_of(logged_event event, tac_id id);
 
 event_log expect_event_count(event_log log, size_t count, const char *file, int line);

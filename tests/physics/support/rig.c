@@ -191,3 +191,16 @@ hit_list overlap(rig sim, tac_overlap_query query) {
     EXPECT_OK(tac_physics_overlap(sim.physics, &query, list.hits, sizeof(tac_hit), capacity, &list.count));
     return list;
 }
+
+tac_cast_query ray_from(tac_position origin, tac_vec3 direction) {
+    tac_cast_query query = tac_cast_query_default();
+    query.ray = (tac_ray){origin, direction, 100};
+    return query;
+}
+
+hit_list cast_hits(rig sim, tac_cast_query query) {
+    hit_list list = {0};
+    size_t capacity = sizeof list.hits / sizeof *list.hits;
+    EXPECT_OK(tac_physics_cast(sim.physics, &query, list.hits, sizeof(tac_hit), capacity, &list.count));
+    return list;
+}

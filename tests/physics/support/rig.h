@@ -96,7 +96,7 @@ tac_distance distance_between(rig sim, tac_id a, tac_id b);
 size_t contact_count(rig sim, tac_id id);
 tac_contact only_contact(rig sim, tac_id id);
 
-/* The answer to an overlap query, of which the first hits are kept. */
+/* The answer to a query, of which the first hits are kept. */
 typedef struct hit_list {
     size_t count;
     tac_hit hits[8];
@@ -104,6 +104,11 @@ typedef struct hit_list {
 
 tac_overlap_query query_for(tac_shape shape, tac_position position);
 hit_list overlap(rig sim, tac_overlap_query query);
+/* It reaches 100 m. */
+tac_cast_query ray_from(tac_position origin, tac_vec3 direction);
+hit_list cast_hits(rig sim, tac_cast_query query);
+
+#define EXPECT_ID(got, wanted) assert_string_equal(tac_id_format(got).text, tac_id_format(wanted).text)
 
 /* For positions and vectors alike. */
 #define EXPECT_XYZ(got, wanted_x, wanted_y, wanted_z, within)                        \

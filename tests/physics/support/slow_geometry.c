@@ -5,16 +5,17 @@
 
 /* The hull of some corners, swollen by a radius. */
 typedef struct piece {
-    point corners[8];
+    point corners[SLOW_MOST_CORNERS];
     int corner_count;
     struct {
         point start, along;
-    } edges[12];
+    } edges[SLOW_MOST_CORNERS * (SLOW_MOST_CORNERS - 1) / 2];
     int edge_count;
     double radius;
 } piece;
 
-enum { MAX_PIECES = 3 };
+/* As `edge_squared`. A line between two corners that is no edge only adds directions to try. */
+enum { JOIN_ALL = 0 };
 
 point point_from(tac_vec3 v) {
     return at(v.x, v.y, v.z);
@@ -28,7 +29,7 @@ double dot(point a, point b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-double length_of(point a) {
+double magnitude_of(point a) {
     return sqrt(dot(a, a));
 }
 
@@ -37,7 +38,7 @@ static point from_to(point from, point to) {
 }
 
 double distance_of(point a, point b) {
-    return length_of(from_to(a, b));
+    return magnitude_of(from_to(a, b));
 }
 
 static point cross(point a, point b) {
@@ -66,7 +67,7 @@ static tac_quat multiply(tac_quat a, tac_quat b) {
 
 double angle_between(tac_quat a, tac_quat b) {
     tac_quat turn = multiply(b, inverse_of(a));
-    return 2 * atan2(length_of(axis_part(turn)), fabsf(turn.w));
+    return 2 * atan2(magnitude_of(axis_part(turn)), fabsf(turn.w));
 }
 
 pose compose(pose parent, pose local) {
@@ -77,7 +78,7 @@ pose compose(pose parent, pose local) {
 pose pose_between(pose from, pose to, double fraction) {
     pose between = {add_scaled(from.position, fraction, from_to(from.position, to.position)), from.rotation};
     tac_quat whole = multiply(to.rotation, inverse_of(from.rotation));
-    double sine = copysign(length_of(axis_part(whole)), whole.w);
+    double sine = copysign(magnitude_of(axis_part(whole)), whole.w);
     if (sine == 0) return between;
     tac_vec3 axis = vec(whole.x / sine, whole.y / sine, whole.z / sine);
     between.rotation =
@@ -94,7 +95,7 @@ static piece make_piece(const point *corners, int count, double edge_squared, po
         made.corners[i] = add_scaled(where.position, 1, rotate(where.rotation, local));
         for (int j = 0; j < i; j++) {
             point span = from_to(corners[i], corners[j]);
-            if (dot(span, span) != edge_squared) continue;
+            if (edge_squared != JOIN_ALL && dot(span, span) != edge_squared) continue;
             made.edges[made.edge_count].start = made.corners[j];
             made.edges[made.edge_count++].along = from_to(made.corners[j], made.corners[i]);
         }
@@ -102,28 +103,61 @@ static piece make_piece(const point *corners, int count, double edge_squared, po
     return made;
 }
 
-static int pieces_of(const figure *subject, piece pieces[MAX_PIECES]) {
+/* Piece 0 is the shape itself, and any others are its shell. */
+static piece plain_piece(const figure *subject, size_t index) {
     static const point tips[] = {{0, 1, 0}, {0, -1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
     /* The first four are one tetrahedron, and the last four the other. */
     static const point corners[] = {{1, 1, 1},    {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1},
                                     {-1, -1, -1}, {-1, 1, 1},  {1, -1, 1},  {1, 1, -1}};
     if (subject->shape.type != TAC_SHAPE_CUBOID) {
         int ends = subject->shape.type == TAC_SHAPE_CAPSULE ? 2 : 1;
-        pieces[0] = make_piece(tips, ends, 4, at(0, subject->shape.half_height, 0), subject->pose);
-        pieces[0].radius = subject->shape.radius;
-        return 1;
+        piece made = make_piece(tips, ends, 4, at(0, subject->shape.half_height, 0), subject->pose);
+        made.radius = subject->shape.radius;
+        return made;
     }
     point size = point_from(subject->shape.half_extents);
     point shell_size = add_scaled(at(0, 0, 0), subject->shell.scale, size);
-    pieces[0] = make_piece(corners, 8, 4, size, subject->pose);
+    if (index == 0) return make_piece(corners, 8, 4, size, subject->pose);
+    if (subject->shell.type == TAC_SHELL_OCTAHEDRON) return make_piece(tips, 6, 2, shell_size, subject->pose);
+    return make_piece(corners + 4 * (index - 1), 4, 8, shell_size, subject->pose);
+}
+
+static point triangle_corner(const tac_geometry_view *view, size_t triangle, size_t corner) {
+    if (!view->heights) return point_from(view->vertices[view->indices[3 * triangle + corner]]);
+    static const size_t steps[2][3][2] = {{{0, 0}, {0, 1}, {1, 0}}, {{1, 0}, {0, 1}, {1, 1}}};
+    size_t column = triangle / 2 % (view->columns - 1) + steps[triangle % 2][corner][0];
+    size_t row = triangle / 2 / (view->columns - 1) + steps[triangle % 2][corner][1];
+    return at((double)column * view->cell_x, view->heights[row * view->columns + column],
+              (double)row * view->cell_z);
+}
+
+bool has_triangles(const figure *subject) {
+    return subject->shape.type == TAC_SHAPE_MESH || subject->shape.type == TAC_SHAPE_HEIGHTFIELD;
+}
+
+static size_t piece_count(const figure *subject) {
+    const tac_geometry_view *view = tac_geometry_read(subject->shape.geometry);
+    if (subject->shape.type == TAC_SHAPE_COMPOUND) return view->child_count;
+    if (subject->shape.type == TAC_SHAPE_MESH) return view->triangle_count;
+    if (subject->shape.type == TAC_SHAPE_HEIGHTFIELD) return 2 * (view->columns - 1) * (view->rows - 1);
     if (subject->shell.type == TAC_SHELL_NONE) return 1;
-    if (subject->shell.type == TAC_SHELL_OCTAHEDRON) {
-        pieces[1] = make_piece(tips, 6, 2, shell_size, subject->pose);
-        return 2;
+    return subject->shell.type == TAC_SHELL_OCTAHEDRON ? 2 : 3;
+}
+
+static piece piece_of(const figure *subject, size_t index) {
+    const tac_geometry_view *view = tac_geometry_read(subject->shape.geometry);
+    if (!view) return plain_piece(subject, index);
+    if (subject->shape.type == TAC_SHAPE_COMPOUND) {
+        const tac_child *part = &view->children[index];
+        pose local = {point_from(part->position), part->rotation};
+        return piece_of(&(figure){.shape = part->shape, .pose = compose(subject->pose, local)}, 0);
     }
-    pieces[1] = make_piece(corners, 4, 8, shell_size, subject->pose);
-    pieces[2] = make_piece(corners + 4, 4, 8, shell_size, subject->pose);
-    return 3;
+    point corners[SLOW_MOST_CORNERS];
+    size_t count = has_triangles(subject) ? 3 : view->vertex_count;
+    EXPECT(count <= SLOW_MOST_CORNERS);
+    for (size_t i = 0; i < count; i++)
+        corners[i] = has_triangles(subject) ? triangle_corner(view, index, i) : point_from(view->vertices[i]);
+    return make_piece(corners, (int)count, JOIN_ALL, at(1, 1, 1), subject->pose);
 }
 
 typedef struct shadow {
@@ -146,7 +180,7 @@ typedef struct search {
 } search;
 
 static void try_direction(search *state, point direction) {
-    double length = length_of(direction);
+    double length = magnitude_of(direction);
     if (length == 0) return;
     point unit = add_scaled(at(0, 0, 0), 1 / length, direction);
     shadow a = shadow_of(state->a, unit), b = shadow_of(state->b, unit);
@@ -185,22 +219,74 @@ static separation separate_pieces(const piece *a, const piece *b) {
     return state.best;
 }
 
-separation slow_separation(const figure *a, const figure *b) {
-    piece of_a[MAX_PIECES], of_b[MAX_PIECES];
-    int count_a = pieces_of(a, of_a), count_b = pieces_of(b, of_b);
+/* Of a ball about its first corner that holds it. */
+static double span_of(const piece *subject) {
+    double farthest = 0;
+    for (int i = 1; i < subject->corner_count; i++)
+        farthest = fmax(farthest, distance_of(subject->corners[0], subject->corners[i]));
+    return farthest + subject->radius;
+}
+
+separation slow_separation_at(const figure *a, const figure *b, uint32_t feature) {
     separation nearest = {.gap = INFINITY};
-    for (int i = 0; i < count_a; i++) {
-        for (int j = 0; j < count_b; j++) {
-            separation found = separate_pieces(&of_a[i], &of_b[j]);
+    for (size_t i = 0; i < piece_count(a); i++) {
+        piece of_a = piece_of(a, i);
+        for (size_t j = 0; j < piece_count(b); j++) {
+            if (feature != TAC_NO_FEATURE && j != feature) continue;
+            piece of_b = piece_of(b, j);
+            double least = distance_of(of_a.corners[0], of_b.corners[0]) - span_of(&of_a) - span_of(&of_b);
+            if (least > nearest.gap) continue;
+            separation found = separate_pieces(&of_a, &of_b);
             if (found.gap < nearest.gap) nearest = found;
         }
     }
     return nearest;
 }
 
+separation slow_separation(const figure *a, const figure *b) {
+    return slow_separation_at(a, b, TAC_NO_FEATURE);
+}
+
+/* The gap is a convex function of the travel, so Newton's method comes at its root from before it. */
+static double travel_to_gap(piece mover, point unit, const piece *target, double gap) {
+    point offset = from_to(mover.corners[0], target->corners[0]);
+    if (magnitude_of(cross(offset, unit)) > span_of(&mover) + span_of(target) + gap) return INFINITY;
+    for (double travel = 0; travel < TAC_MAX_CAST_DISTANCE;) {
+        separation now = separate_pieces(&mover, target);
+        if (now.gap < gap + 1e-7) return travel;
+        if (dot(now.normal, unit) <= 0) break;
+        double advance = (now.gap - gap) / dot(now.normal, unit);
+        for (int i = 0; i < mover.corner_count; i++)
+            mover.corners[i] = add_scaled(mover.corners[i], advance, unit);
+        for (int i = 0; i < mover.edge_count; i++)
+            mover.edges[i].start = add_scaled(mover.edges[i].start, advance, unit);
+        travel += advance;
+    }
+    return INFINITY;
+}
+
+static bool is_in_front(const piece *subject, const piece *triangle) {
+    point front = cross(triangle->edges[0].along, triangle->edges[1].along);
+    front = add_scaled(at(0, 0, 0), 1 / magnitude_of(front), front);
+    return shadow_of(subject, front).low > dot(triangle->corners[0], front);
+}
+
+double slow_cast(const figure *mover, point unit, const figure *target, double gap, bool fronts_only) {
+    double first = INFINITY;
+    for (size_t i = 0; i < piece_count(mover); i++) {
+        piece moved = piece_of(mover, i);
+        for (size_t j = 0; j < piece_count(target); j++) {
+            piece met = piece_of(target, j);
+            if (fronts_only && has_triangles(target) && !is_in_front(&moved, &met)) continue;
+            first = fmin(first, travel_to_gap(moved, unit, &met, gap));
+        }
+    }
+    return first;
+}
+
 double reach_of(const figure *subject) {
     double scale = subject->shell.type == TAC_SHELL_NONE ? 1 : subject->shell.scale;
-    return scale * length_of(point_from(subject->shape.half_extents)) + subject->shape.radius +
+    return scale * magnitude_of(point_from(subject->shape.half_extents)) + subject->shape.radius +
            subject->shape.half_height;
 }
 
@@ -209,13 +295,12 @@ double slow_distance_to_bounds(const figure *subject, point from) {
     /* A stella's spikes are the corners of the oriented bounds of either shell. */
     figure bounded = *subject;
     if (bounded.shell.type != TAC_SHELL_NONE) bounded.shell.type = TAC_SHELL_STELLA;
-    piece pieces[MAX_PIECES];
-    int count = pieces_of(&bounded, pieces);
     double squared = 0;
     for (int axis = 0; axis < 3; axis++) {
         double along = dot(from, axes[axis]), outside = INFINITY;
-        for (int i = 0; i < count; i++) {
-            shadow cast = shadow_of(&pieces[i], axes[axis]);
+        for (size_t i = 0; i < piece_count(&bounded); i++) {
+            piece part = piece_of(&bounded, i);
+            shadow cast = shadow_of(&part, axes[axis]);
             outside = fmin(outside, fmax(0, fmax(cast.low - along, along - cast.high)));
         }
         squared += outside * outside;

@@ -5,6 +5,8 @@
 #include "physics/support/rig.h"
 #include "support/random.h"
 
+enum { SLOW_MOST_CORNERS = 8 }; /* Of a hull. */
+
 typedef tac_position point;
 
 typedef struct pose {
@@ -27,7 +29,7 @@ typedef struct separation {
 point point_from(tac_vec3 v);
 point add_scaled(point a, double scale, point b);
 double dot(point a, point b);
-double length_of(point a);
+double magnitude_of(point a);
 double distance_of(point a, point b);
 point rotate(tac_quat rotation, point p);
 tac_quat inverse_of(tac_quat rotation);
@@ -39,9 +41,15 @@ pose compose(pose parent, pose local);
 /* A straight line and the shortest turn, both at a steady rate. */
 pose pose_between(pose from, pose to, double fraction);
 
-/* How far the figure's farthest point is from its centre. */
+bool has_triangles(const figure *subject);
+/* How far the farthest point of a figure without geometry is from its centre. */
 double reach_of(const figure *subject);
 separation slow_separation(const figure *a, const figure *b);
+/* The same to one child or triangle of `b`, or with TAC_NO_FEATURE to all of it. */
+separation slow_separation_at(const figure *a, const figure *b, uint32_t feature);
+/* How far `mover` goes along a direction until it is within `gap` of `target`, or INFINITY. `fronts_only`
+ * leaves out the triangles that it does not start in front of. */
+double slow_cast(const figure *mover, point unit, const figure *target, double gap, bool fronts_only);
 /* From a point to the box, along the world's axes, around the shape or the shell's oriented bounds. */
 double slow_distance_to_bounds(const figure *subject, point from);
 /* Shifts `b` until its gap to `a` is about `gap`. */
