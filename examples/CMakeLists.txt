@@ -14,13 +14,15 @@ foreach(program IN LISTS programs)
     add_example(${name} "${program}")
 endforeach()
 
-# The skimmer game is a library, so that its tests can play it too.
-tactus_sources(sources skimmer)
-list(REMOVE_ITEM sources skimmer/main.c)
-add_library(skimmer_game STATIC ${sources})
-target_include_directories(skimmer_game PUBLIC .)
-target_link_libraries(skimmer_game PUBLIC tactus::tactus)
-add_example(skimmer skimmer/main.c skimmer_game)
+# Each game is a library, so that its tests can play it too.
+foreach(game arena skimmer)
+    tactus_sources(sources ${game})
+    list(REMOVE_ITEM sources ${game}/main.c)
+    add_library(${game}_game STATIC ${sources})
+    target_include_directories(${game}_game PUBLIC .)
+    target_link_libraries(${game}_game PUBLIC tactus::tactus)
+    add_example(${game} ${game}/main.c ${game}_game)
+endforeach()
 
 # The README's first C block is a complete game.
 file(GLOB readme CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md")
