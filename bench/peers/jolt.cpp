@@ -260,12 +260,9 @@ class JoltPeer : public Peer, public ContactListener {
     void join(const Joint &joint) override {
         Body &a = *bodies[joint.a], &b = *bodies[joint.b];
         system.AddConstraint(joint.type == HINGE_JOINT ? make_hinge(joint, a, b) : make_ball(joint, a, b));
-        // Until it hangs from another, a body hangs from itself.
-        if (!a.GetCollisionGroup().GetGroupFilter())
-            a.SetCollisionGroup({joined, uint32(joint.a), uint32(joint.a)});
-        b.SetCollisionGroup({joined, uint32(joint.b), uint32(joint.a)});
-        // A linear cast would cost time, and stop one limb while the others go on.
-        for (const Body *body : {&a, &b}) api().SetMotionQuality(body->GetID(), EMotionQuality::Discrete);
+        make_limb(joint.a);
+        make_limb(joint.b);
+        b.GetCollisionGroup().SetSubGroupID(joint.a);
     }
 
     void cast(const std::vector<Ray> &rays, std::vector<Hit> &hits) override {
@@ -330,6 +327,16 @@ class JoltPeer : public Peer, public ContactListener {
 
     int &owner(BodyID id) {
         return owners[id.GetIndex()][id.GetSequenceNumber() & 1];
+    }
+
+    void make_limb(int index) {
+        CollisionGroup &group = bodies[index]->GetCollisionGroup();
+        if (group.GetGroupFilter()) return;
+        group.SetGroupFilter(joined);
+        group.SetGroupID(index);
+        group.SetSubGroupID(index); // the default would equal the group of every body without joints
+        // A linear cast would cost time, and stop one limb while the others go on.
+        api().SetMotionQuality(bodies[index]->GetID(), EMotionQuality::Discrete);
     }
 
     Hit describe(const RayCastResult &result, const RRayCast &ray, float length) {
