@@ -18,8 +18,9 @@ TAC_API tac_status tac_physics_set_filter(tac_physics *physics, tac_id id, uint3
 TAC_API tac_status tac_physics_wake(tac_physics *physics, tac_id id);
 
 /** Sends a kinematic body to a pose over this tick's steps, or over the next step if this tick takes none.
- *  There it stands. It pushes and touches what is on the way. A later teleport or velocity cancels the move.
- *  For an attachment the pose is in its parent's axes.
+ *  There it stands. It pushes what it meets, but of what it passes within one step only sensors, shells and
+ * bullets notice. A later teleport or velocity cancels the move. For an attachment the pose is in its
+ * parent's axes.
  *  @param rotation  NULL to keep the present one
  *  @return TAC_ERR_WRONG_KIND for a dynamic or static body. */
 TAC_API tac_status tac_physics_move_to(tac_physics *physics, tac_id id, tac_position position,

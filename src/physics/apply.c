@@ -141,6 +141,7 @@ static tac_status apply_to_seen(tac_physics *physics, tac_entity *entity, const 
     case TAC_COMMAND_APPLY_IMPULSE:
     case TAC_COMMAND_APPLY_FORCE:
         return tac_push_apply(physics, entity->slot, payload, command->kind == TAC_COMMAND_APPLY_FORCE);
+    case TAC_COMMAND_SET_PACKED_SHAPE: return tac_transfer_set_packed_shape(physics, entity->slot, command);
     default: break;
     }
     if (command->kind >= TAC_COMMAND_FIRST_OF_CHARACTERS)

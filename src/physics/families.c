@@ -67,9 +67,11 @@ static void follow(tac_physics *physics, uint32_t slot) {
     tac_mover *mover = &physics->awake.movers.items[index];
     tac_path path = tac_encounter_path(physics, slot, entity_at(physics, slot)->position);
     mover->arrival = path.arrival;
+    mover->drift = path.drift;
     float stray = tac_path_stray(&path, mover->constants.core_reach);
     if (path.arrival < 1) stray += vec3_length(path.carrier.shift);
-    physics->awake.travels.items[index] = (tac_travel){.shift = path.carrier.shift, .stray = stray};
+    physics->awake.travels.items[index] =
+        (tac_travel){.shift = vec3_add(path.carrier.shift, path.drift), .stray = stray};
     tac_broadphase_note_travel(physics, index);
     culling_review(&physics->culling, body_at(physics, slot), slot);
 }

@@ -69,7 +69,8 @@ static uint64_t hash_manifold(uint64_t hash, const tac_manifold *manifold) {
 
 static uint64_t hash_pair(uint64_t hash, const tac_physics *physics, const tac_pair *pair) {
     if (pair->slots[0] == TAC_NONE) return hash;
-    const bool flags[] = {pair->touching, pair->open, pair->barred, pair->reached_body, pair->stale};
+    const bool flags[] = {pair->touching, pair->open,       pair->barred,  pair->reached_body,
+                          pair->stale,    pair->mid_impact, pair->engulfed};
     hash = hash_word(hash_word(hash, pair->slots[0]), pair->slots[1]);
     hash = hash_word(hash_word(hash_word(hash, pair->active), pair->on_shell), pair->grace_end);
     hash = hash_float(hash_vec3(hash_flags(hash, flags, TAC_COUNT_OF(flags)), pair->axis), pair->clearance);

@@ -2,6 +2,7 @@
 
 #include <tactus/limits.h>
 
+#include "physics/apply.h"
 #include "physics/collider.h"
 #include "physics/disturb.h"
 #include "physics/families.h"
@@ -56,7 +57,9 @@ static void start_timers(tac_physics *physics, uint32_t slot, const tac_collider
     const tac_body *body = body_at(physics, slot);
     if (body->armed && !body->has_source) return;
     tac_extras *extras = tac_bodies_need_extras(&physics->bodies, slot);
-    extras->source = def->source;
+    /* By the head of its family, so that the rest are still ignored once a gun is dropped. */
+    const tac_entity *source = tac_store_find(physics->store, def->source);
+    extras->source = source ? entity_at(physics, family_head(physics, source->slot))->id : def->source;
     if (!body->armed) extras->arm_tick = physics->schedule.tick + def->arm_after;
     if (body->has_source && def->source_ticks != TAC_FOR_EVER) {
         extras->source_end_tick = physics->schedule.tick + def->source_ticks;
@@ -129,6 +132,14 @@ static void ask_game(tac_physics *physics, const tac_entity *entity, tac_collide
     tac_float_mode_enter(); /* the hook may have left another */
 }
 
+static bool was_just_despawned(const tac_physics *physics, tac_id id) {
+    const tac_indices *graves = &physics->store->graves;
+    for (uint32_t i = graves->count; i-- > 0;) {
+        if (tac_id_equal(entity_at(physics, graves->items[i])->id, id)) return true;
+    }
+    return false;
+}
+
 static void see(tac_physics *physics, uint32_t slot, int depth) {
     const tac_entity *entity = entity_at(physics, slot);
     bool scenery = entity->residence == TAC_RESIDENCE_SCENERY;
@@ -138,11 +149,17 @@ static void see(tac_physics *physics, uint32_t slot, int depth) {
 
     uint32_t parent = TAC_NONE;
     body_at(physics, slot)->being_seen = true;
-    if (!tac_check_collider_def(&given, &def) ||
-        check_fit(physics, &def, entity->position, scenery, depth, &parent) != TAC_OK) {
+    tac_status status = tac_check_collider_def(&given, &def)
+                            ? check_fit(physics, &def, entity->position, scenery, depth, &parent)
+                            : TAC_ERR_ARGUMENT;
+    body_at(physics, slot)->orphan =
+        status == TAC_ERR_UNKNOWN_ENTITY && was_just_despawned(physics, def.parent);
+    if (status != TAC_OK && !body_at(physics, slot)->orphan) {
         tac_fail(TAC_ERR_ARGUMENT, "collider_for gave entity %s a bad collider: %s",
                  tac_id_format(entity->id).text, tac_last_error());
         tac_world_report(physics->world, TAC_ERR_ARGUMENT);
+    }
+    if (status != TAC_OK) {
         def = tac_collider_def_default();
         def.body = TAC_BODY_STATIC;
         def.enabled = false;
@@ -159,8 +176,11 @@ void tac_sight_all(tac_physics *physics) {
     tac_indices *unseen = &physics->bodies.unseen;
     if (unseen->count == 0) return;
     for (uint32_t i = 0; i < unseen->count; i++) {
-        if (entity_is_alive(entity_at(physics, unseen->items[i])))
-            tac_sight_ensure(physics, unseen->items[i]);
+        uint32_t slot = unseen->items[i];
+        if (!entity_is_alive(entity_at(physics, slot))) continue;
+        tac_sight_ensure(physics, slot);
+        if (body_at(physics, slot)->orphan)
+            tac_apply_despawn(physics, slot); /* as it would have been with its parent */
     }
     unseen->count = 0;
 }

@@ -31,7 +31,8 @@ void tac_broadphase_note_velocity(tac_physics *physics, uint32_t slot);
 /* Brings the trees up to date with those. After a failure it can be tried again. */
 bool tac_broadphase_place(tac_physics *physics);
 
-/* Gives an awake body a new box if the path of its last step has left the old one. */
+/* Gives an awake body a new box if the path of its last step has left the old one, or that is far too large.
+ */
 void tac_broadphase_note_travel(tac_physics *physics, uint32_t index);
 
 /* Make and forget pairs for the bodies that have escaped, and for those that commands have disturbed. */

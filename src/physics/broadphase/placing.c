@@ -13,6 +13,12 @@ static const float MOST_STEPS_AHEAD = 8;
 static const float LEAST_STEPS_AHEAD = 2;
 static const float REACHES_AHEAD = 2;
 
+/* A step longer than this, in metres, is a leap by move_to, and says nothing about the next. */
+static const float LONGEST_STRIDE = 7;
+
+/* A box is made anew once it is this many times what the body needs. */
+static const float OVERSIZE = 4;
+
 /* The swell grows in steps, because each growth moves every shell's box. */
 static const float SWELL_STEP = 0.25F;
 
@@ -75,6 +81,7 @@ static tac_box box_ahead(const tac_body *body, spread spread_now, tac_vec3 shift
     float pace = vec3_length(shift) + stray, far = REACHES_AHEAD * spread_now.reach;
     float steps =
         pace * MOST_STEPS_AHEAD <= far ? MOST_STEPS_AHEAD : float_max(far / pace, LEAST_STEPS_AHEAD);
+    if (pace > LONGEST_STRIDE + far) steps = 0;
     tac_box box = box_swept(straying_box(body, spread_now, stray * steps), vec3_scale(shift, steps));
     return box_grown(box, float_min(MARGIN_PART * spread_now.reach, MAX_MARGIN));
 }
@@ -86,7 +93,10 @@ void tac_broadphase_note_travel(tac_physics *physics, uint32_t index) {
     const tac_entity *entity = mover->entity;
     spread spread_now = spread_of(physics, body, entity->rotation);
     tac_box path = box_swept(straying_box(body, spread_now, travel->stray), vec3_negate(travel->shift));
-    if (box_contains(mover->fat, box_at(entity->position, path))) return;
+    tac_box needed = box_at(entity->position, path);
+    if (box_contains(mover->fat, needed) &&
+        box_longest_side(mover->fat) < OVERSIZE * box_longest_side(needed))
+        return;
     mover->fat =
         box_at(entity->position, box_union(path, box_ahead(body, spread_now, travel->shift, travel->stray)));
     *TAC_PUSH(physics->broadphase.escaped) = mover->slot;

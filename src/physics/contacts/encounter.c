@@ -7,6 +7,7 @@ void tac_encounter_begin(tac_encounter *encounter, const tac_physics *physics, c
     const tac_entity *entities[2] = {entity_at(physics, slots[0]), entity_at(physics, slots[1])};
     encounter->smaller = shape_size(&bodies[1]->shape) < shape_size(&bodies[0]->shape);
     encounter->origin = entities[encounter->smaller]->position;
+    encounter->meeting.by_travel = false;
     for (int side = 0; side < 2; side++) {
         const tac_body *body = bodies[side];
         encounter->slots[side] = slots[side];
@@ -23,6 +24,10 @@ tac_path tac_encounter_path(const tac_physics *physics, uint32_t slot, tac_posit
         path_straight(position_offset(carrier->position, origin), carrier->rotation, travel->shift);
     path.carrier.turn = travel->turn;
     path.arrival = physics->awake.movers.items[index].arrival;
+    if (path.arrival < 1) {
+        path.drift = physics->awake.movers.items[index].drift;
+        path.carrier.shift = vec3_sub(travel->shift, path.drift);
+    }
 
     tac_vec3 pivot = body_pivot(body_at(physics, head));
     if (!vec3_is_zero(pivot)) {

@@ -43,3 +43,11 @@ tac_path tac_encounter_path(const tac_physics *physics, uint32_t slot, tac_posit
 
 /* The velocity of the body's point that is at this place in the world. */
 tac_vec3 tac_velocity_at(const tac_physics *physics, uint32_t slot, tac_position point);
+
+/* How fast two bodies are closing at a point, along a normal from the first to the second, by their
+ * velocities now. */
+static inline float tac_closing_speed(const tac_physics *physics, const uint32_t slots[2], tac_position point,
+                                      tac_vec3 normal) {
+    return vec3_dot(normal, vec3_sub(tac_velocity_at(physics, slots[0], point),
+                                     tac_velocity_at(physics, slots[1], point)));
+}

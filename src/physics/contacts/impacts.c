@@ -3,6 +3,10 @@
 #include <float.h>
 
 #include "physics/contacts/starts.h"
+#include "physics/shells/pressing.h"
+
+/* In metres. What is left of a gap that the solver has closed is rounding, and less than this. */
+static const float NO_GAP = 1e-5F;
 
 static float speed_asked_by(const tac_physics *physics, uint32_t slot) {
     return body_at(physics, slot)->wants_impacts ? extras_at(physics, slot)->impact_speed : FLT_MAX;
@@ -21,9 +25,11 @@ bool tac_impacts_report(tac_physics *physics, const uint32_t slots[2], const tac
     return impact != NULL;
 }
 
-bool tac_impacts_from_manifolds(tac_physics *physics, const tac_pair *pair, tac_moment moment) {
+bool tac_impacts_from_manifolds(tac_physics *physics, tac_pair *pair, tac_moment moment) {
+    bool was_reported = pair->mid_impact;
+    pair->mid_impact = false;
     /* A touch that grace keeps silent has no impacts either, and a character reports its own. */
-    if (!pair->open || pair_has_character(physics, pair)) return true;
+    if (was_reported || !pair->open || pair_has_character(physics, pair)) return true;
     float least = least_speed(physics, pair->slots), impulse = 0;
     const tac_manifold *fastest = NULL;
     for (uint32_t index = pair->manifold; index != TAC_NONE; index = manifold_at(physics, index)->next) {
@@ -33,6 +39,41 @@ bool tac_impacts_from_manifolds(tac_physics *physics, const tac_pair *pair, tac_
         if (!fastest || manifold->closing_speed > fastest->closing_speed) fastest = manifold;
     }
     if (!fastest) return true;
+    /* A hit in the last sub-step is only slowed, to the speed that will close what is left of the gap. */
+    pair->mid_impact = !fastest->kind.bounces && manifold_least_separation(fastest) > NO_GAP;
     tac_first_touch hit = tac_describe_manifold(physics, pair, fastest, true);
     return tac_impacts_report(physics, pair->slots, &hit, impulse, moment);
+}
+
+typedef struct patch_search {
+    const tac_physics *physics;
+    const tac_encounter *encounter;
+    tac_first_touch fastest;
+} patch_search;
+
+/* A point is a new hit if, at its speed, it was not yet touching when the step began. */
+static bool keep_fastest_new_hit(void *context, const tac_patch *patch, const tac_piece_label labels[2]) {
+    patch_search *search = context;
+    const uint32_t *slots = search->encounter->slots;
+    for (int i = 0; i < patch->count; i++) {
+        tac_position point = position_add(search->encounter->origin, patch->points[i].position);
+        float speed = tac_closing_speed(search->physics, slots, point, patch->normal);
+        float earlier = patch->points[i].separation + speed * search->physics->schedule.step_seconds;
+        if (earlier <= TAC_SLOP || speed <= search->fastest.speed) continue;
+        search->fastest = (tac_first_touch){point,
+                                            patch->normal,
+                                            speed,
+                                            (uint8_t)(labels[0].on_shell | labels[1].on_shell << 1),
+                                            {labels[0].feature, labels[1].feature}};
+    }
+    return true;
+}
+
+bool tac_impacts_from_patches(tac_physics *physics, const tac_pair *pair, const tac_encounter *encounter,
+                              tac_moment moment) {
+    if (!pair->open || pair_has_character(physics, pair)) return true;
+    patch_search search = {.physics = physics, .encounter = encounter};
+    tac_gap apart;
+    tac_meeting_press(&encounter->meeting, &physics->gate, TAC_SLOP, keep_fastest_new_hit, &search, &apart);
+    return tac_impacts_report(physics, pair->slots, &search.fastest, 0, moment);
 }

@@ -1,6 +1,7 @@
 /* Impact events: hits faster than an entity's `impact_speed`. Functions return false if out of memory. */
 #pragma once
 
+#include "physics/contacts/encounter.h"
 #include "physics/contacts/touches.h"
 
 /* Reports a hit between two bodies, if either asks for hits that fast and both have events. */
@@ -8,4 +9,8 @@ bool tac_impacts_report(tac_physics *physics, const uint32_t slots[2], const tac
                         float impulse, tac_moment moment);
 
 /* Reports the fastest of the hits that a pair's manifolds stopped in this step. */
-bool tac_impacts_from_manifolds(tac_physics *physics, const tac_pair *pair, tac_moment moment);
+bool tac_impacts_from_manifolds(tac_physics *physics, tac_pair *pair, tac_moment moment);
+
+/* The same for an open contact between solids that cannot push each other, and so have no manifolds. */
+bool tac_impacts_from_patches(tac_physics *physics, const tac_pair *pair, const tac_encounter *encounter,
+                              tac_moment moment);

@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "physics/contacts/impacts.h"
 #include "physics/contacts/starts.h"
 #include "physics/shells/pressing.h"
 
@@ -29,6 +30,14 @@ static tac_inquiry inquiry_about(const tac_hearing *hearing, const tac_pair *pai
                          .until = 1};
 }
 
+/* However slowly it goes, a body that is being pressed into a static solid needs a sweep to keep it from
+ * going through. */
+static void note_sinking(tac_physics *physics, tac_pair *pair, float separation) {
+    tac_body *body = body_at(physics, pair->slots[0]);
+    pair->sunk = separation < -body_thickness(body) / 4 && body_is_static(body_at(physics, pair->slots[1]));
+    if (pair->sunk) body->squeezed = true;
+}
+
 static bool refresh_manifolds(tac_physics *physics, tac_pair *pair, const tac_meeting *meeting,
                               gap_bounds *bounds) {
     tac_renewal renewal;
@@ -42,6 +51,8 @@ static bool refresh_manifolds(tac_physics *physics, tac_pair *pair, const tac_me
     bool renewed =
         tac_meeting_press(meeting, &physics->gate, TAC_CONTACT_REACH, tac_renewal_add, &renewal, &apart);
     tac_renewal_end(&renewal);
+    note_sinking(physics, pair, renewal.least_separation);
+    pair->engulfed = !meeting->by_travel && apart.distance < -TAC_ENGULFED;
     /* Patches are exact, and the margin gate has its own idea of a touch. */
     if (!pair->shelled || !physics->gate.margin_decides)
         *bounds = (gap_bounds){apart.distance, renewal.least_separation, apart.normal};
@@ -127,6 +138,12 @@ bool tac_judge(const tac_hearing *hearing, tac_pair *pair) {
     tac_physics *physics = hearing->physics;
     tac_encounter encounter;
     tac_encounter_begin(&encounter, physics, pair->slots);
+    encounter.meeting.by_travel = hearing->in_step && !pair->engulfed;
+
+    bool unresisted = pair->wants_impacts && !pair->pushes;
+    if (unresisted && hearing->in_step &&
+        !tac_impacts_from_patches(physics, pair, &encounter, hearing->moment))
+        return false;
 
     gap_bounds bounds = NOTHING_KNOWN;
     bool may_pass_through = !pair->touching && (pair->sensor || pair->shelled);
@@ -140,6 +157,6 @@ bool tac_judge(const tac_hearing *hearing, tac_pair *pair) {
     if (pair->touching && !hearing->pushed && bounds.upper > pair_release_gap(pair)) {
         tac_touch_end(physics, pair, hearing->reason, hearing->moment);
     }
-    set_clearance(physics, pair, &encounter.meeting, &bounds, room);
+    set_clearance(physics, pair, &encounter.meeting, &bounds, unresisted && pair->touching ? 0 : room);
     return true;
 }

@@ -39,3 +39,9 @@ typedef struct tac_manifold {
     tac_manifold_point points[TAC_PATCH_POINTS];
     uint32_t names[TAC_PATCH_POINTS];
 } tac_manifold;
+
+static inline float manifold_least_separation(const tac_manifold *manifold) {
+    float least = manifold->points[0].separation;
+    for (int i = 1; i < manifold->kind.points; i++) least = float_min(least, manifold->points[i].separation);
+    return least;
+}

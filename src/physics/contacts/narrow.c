@@ -44,6 +44,7 @@ bool tac_narrow_judge_active(tac_physics *physics) {
         bool due = is_due(pair, &travels[awake_index(physics, pair->slots[0])],
                           &travels[awake_index(physics, pair->slots[1])]);
         hearing.pushed = impulse > 0;
+        if (!hearing.pushed) pair->mid_impact = false;
         if (hearing.pushed && !hear_push(&hearing, pair, &due)) return false;
         if (due && !pair->barred && !tac_judge(&hearing, pair)) return false;
     }

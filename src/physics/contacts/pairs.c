@@ -135,8 +135,10 @@ uint32_t tac_pairs_add(tac_physics *physics, uint32_t a, uint32_t b) {
                        .reports = first->events && second->events,
                        .wants_impacts = (first->wants_impacts || second->wants_impacts) && !first->sensor &&
                                         !second->sensor,
+                       .has_bullet = first->bullet || second->bullet,
                        .active = TAC_NONE};
     physics->pairs.count++;
+    physics->pairs.bullet_count += pair->has_bullet;
     link_edge(physics, 2 * index);
     link_edge(physics, 2 * index + 1);
     refresh_shells(physics, pair);
@@ -174,6 +176,7 @@ static void remove_pair(tac_physics *physics, uint32_t index) {
     unlink_edge(physics, 2 * index);
     unlink_edge(physics, 2 * index + 1);
     pairs->parked_count -= pair->parked;
+    pairs->bullet_count -= pair->has_bullet;
     pairs->count--;
     *pair = (tac_pair){.slots = {TAC_NONE, pairs->first_free}};
     pairs->first_free = index;

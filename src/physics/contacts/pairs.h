@@ -26,6 +26,10 @@ typedef struct tac_pair {
     bool reports : 1;       /* both have events */
     bool shelled : 1;       /* either has a shell up */
     bool wants_impacts : 1; /* both are solid, and either has an impact speed */
+    bool mid_impact : 1;    /* the last step reported a hit that this one will finish stopping */
+    bool has_bullet : 1;
+    bool sunk : 1;     /* the first is deep in the second, which is static */
+    bool engulfed : 1; /* a command left them deep in each other, and they still are */
     bool along_axis : 1;
     bool touching : 1;
     bool open : 1;        /* a start has been reported. A touch that began in silence is not open. */
@@ -46,7 +50,7 @@ typedef struct tac_pair {
 typedef struct tac_pairs {
     TAC_ARRAY(tac_pair) records; /* a free one has no first slot, and the next free one as its second */
     uint32_t first_free;
-    uint32_t count, parked_count;
+    uint32_t count, parked_count, bullet_count;
     tac_indices active; /* those with an awake body; there is room for all */
 } tac_pairs;
 

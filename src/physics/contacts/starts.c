@@ -20,23 +20,16 @@ static tac_vec3 point_of(const tac_encounter *encounter, const tac_gap *gap) {
     return encounter->smaller == 0 ? gap->point_a : gap->point_b;
 }
 
-/* By the bodies' velocities as they are now. */
-static float closing_speed(const tac_physics *physics, const tac_pair *pair, const tac_first_touch *touch) {
-    return vec3_dot(touch->normal, vec3_sub(tac_velocity_at(physics, pair->slots[0], touch->point),
-                                            tac_velocity_at(physics, pair->slots[1], touch->point)));
-}
-
-/* A body that a sweep stopped has been at what it hit since then. */
-static tac_moment moment_at_rest(const tac_hearing *hearing, const tac_pair *pair) {
+/* The side that a sweep has stopped at the other in this step, if one has been. */
+static const tac_mover *stopped_mover(const tac_hearing *hearing, const tac_pair *pair) {
     const tac_physics *physics = hearing->physics;
     for (int side = 0; side < 2 && hearing->in_step && !hearing->pushed; side++) {
-        float arrival = physics->awake.movers.items[awake_index(physics, pair->slots[side])].arrival;
+        const tac_mover *mover = &physics->awake.movers.items[awake_index(physics, pair->slots[side])];
         bool swept_against =
             body_at(physics, pair->slots[side])->bullet || !awake_index(physics, pair->slots[1 - side]);
-        if (arrival < 1 && swept_against)
-            return (tac_moment){schedule_time(&physics->schedule, arrival), TAC_IN_A_STEP};
+        if (mover->arrival < 1 && swept_against) return mover;
     }
-    return hearing->moment;
+    return NULL;
 }
 
 /* Solids that cannot push have no manifolds, so the start is their impact. A character reports its own. */
@@ -48,15 +41,24 @@ static bool begin(const tac_hearing *hearing, tac_pair *pair, const tac_first_to
     return pair_has_character(physics, pair) || tac_impacts_report(physics, pair->slots, first, 0, moment);
 }
 
+/* For a touch found where the bodies stand. One that a sweep stopped has been touching since then. */
+static bool begin_at_rest(const tac_hearing *hearing, tac_pair *pair, tac_first_touch *first) {
+    const tac_mover *stopped = stopped_mover(hearing, pair);
+    if (!stopped) return begin(hearing, pair, first, hearing->moment);
+    first->point = position_add(first->point, vec3_negate(stopped->drift));
+    return begin(hearing, pair, first,
+                 (tac_moment){schedule_time(&hearing->physics->schedule, stopped->arrival), TAC_IN_A_STEP});
+}
+
 bool tac_start_at_gap(const tac_hearing *hearing, tac_pair *pair, const tac_encounter *encounter,
                       const tac_touch *touch) {
     tac_physics *physics = hearing->physics;
     if (!tac_touch_would_report(physics, pair)) return tac_touch_begin(physics, pair, NULL, hearing->moment);
     tac_first_touch first = {.point = position_add(encounter->origin, point_of(encounter, &touch->gap)),
                              .normal = touch->gap.normal};
-    first.speed = closing_speed(physics, pair, &first);
+    first.speed = tac_closing_speed(physics, pair->slots, first.point, first.normal);
     name_parts(physics, pair, &encounter->meeting, touch->labels, &first);
-    return begin(hearing, pair, &first, moment_at_rest(hearing, pair));
+    return begin_at_rest(hearing, pair, &first);
 }
 
 bool tac_start_on_path(const tac_hearing *hearing, tac_pair *pair, const tac_encounter *encounter,
@@ -77,19 +79,13 @@ bool tac_start_on_path(const tac_hearing *hearing, tac_pair *pair, const tac_enc
                  (tac_moment){schedule_time(&physics->schedule, swept->time), TAC_IN_A_STEP});
 }
 
-static float least_separation(const tac_manifold *manifold) {
-    float least = manifold->points[0].separation;
-    for (int i = 1; i < manifold->kind.points; i++) least = float_min(least, manifold->points[i].separation);
-    return least;
-}
-
 /* The one that pushed the hardest, or else the nearest. */
 static const tac_manifold *leading_manifold(const tac_hearing *hearing, const tac_pair *pair) {
     const tac_manifold *best = manifold_at(hearing->physics, pair->manifold);
     for (uint32_t index = best->next; index != TAC_NONE; index = manifold_at(hearing->physics, index)->next) {
         const tac_manifold *other = manifold_at(hearing->physics, index);
         if (hearing->pushed ? other->step_impulse > best->step_impulse
-                            : least_separation(other) < least_separation(best)) {
+                            : manifold_least_separation(other) < manifold_least_separation(best)) {
             best = other;
         }
     }
@@ -98,7 +94,7 @@ static const tac_manifold *leading_manifold(const tac_hearing *hearing, const ta
 
 /* The mean arm of the points that are about as near as the nearest. */
 static tac_vec3 touching_arm(const tac_manifold *manifold) {
-    float limit = least_separation(manifold) + TAC_SLOP, count = 0;
+    float limit = manifold_least_separation(manifold) + TAC_SLOP, count = 0;
     tac_vec3 sum = vec3_splat(0);
     for (int i = 0; i < manifold->kind.points; i++) {
         if (manifold->points[i].separation > limit) continue;
@@ -116,7 +112,8 @@ tac_first_touch tac_describe_manifold(tac_physics *physics, const tac_pair *pair
     tac_first_touch touch = {
         .point = position_add(body_pivot_position(body_at(physics, slot), entity_at(physics, slot)), arm),
         .normal = manifold->normal};
-    touch.speed = pushed ? manifold->closing_speed : closing_speed(physics, pair, &touch);
+    touch.speed =
+        pushed ? manifold->closing_speed : tac_closing_speed(physics, pair->slots, touch.point, touch.normal);
     tac_encounter encounter;
     if (pair->shelled) tac_encounter_begin(&encounter, physics, pair->slots);
     name_parts(physics, pair, &encounter.meeting, manifold->labels, &touch);
@@ -128,5 +125,5 @@ bool tac_start_at_manifold(const tac_hearing *hearing, tac_pair *pair) {
     if (!tac_touch_would_report(physics, pair)) return tac_touch_begin(physics, pair, NULL, hearing->moment);
     tac_first_touch first =
         tac_describe_manifold(physics, pair, leading_manifold(hearing, pair), hearing->pushed);
-    return begin(hearing, pair, &first, moment_at_rest(hearing, pair));
+    return begin_at_rest(hearing, pair, &first);
 }

@@ -56,6 +56,10 @@ static inline bool box_contains(tac_box outer, tac_box inner) {
            inner.max.x <= outer.max.x && inner.max.y <= outer.max.y && inner.max.z <= outer.max.z;
 }
 
+static inline float box_longest_side(tac_box box) {
+    return vec3_largest(vec3_sub(box.max, box.min));
+}
+
 /* Half the surface area: in proportion to the chance that a query meets the box. */
 static inline float box_cost(tac_box box) {
     tac_vec3 size = vec3_sub(box.max, box.min);

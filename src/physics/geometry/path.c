@@ -11,7 +11,17 @@ static tac_leg rolled_back(const tac_leg *leg, float part) {
 }
 
 static tac_leg carrier_at(const tac_path *path, float time) {
-    return rolled_back(&path->carrier, 1 - time / path->arrival);
+    tac_leg carrier = rolled_back(&path->carrier, 1 - time / path->arrival);
+    if (!vec3_is_zero(path->drift)) {
+        carrier.end_position = vec3_add_scaled(carrier.end_position, path->drift,
+                                               -float_min((1 - time) / (1 - path->arrival), 1));
+    }
+    return carrier;
+}
+
+/* Per whole step. */
+static tac_vec3 drift_velocity(const tac_path *path) {
+    return path->arrival < 1 ? vec3_scale(path->drift, 1 / (1 - path->arrival)) : vec3_splat(0);
 }
 
 static void compose(tac_vec3 *position, tac_quat *rotation, tac_vec3 inner_position,
@@ -47,8 +57,8 @@ static tac_vec3 leg_velocity(const tac_leg *leg, tac_vec3 point) {
 
 tac_vec3 tac_path_velocity(const tac_path *path, float time, tac_vec3 point) {
     tac_leg carrier = carrier_at(path, time);
-    tac_vec3 velocity =
-        vec3_scale(leg_velocity(&carrier, point), time > path->arrival ? 0 : 1 / path->arrival);
+    tac_vec3 velocity = time > path->arrival ? drift_velocity(path)
+                                             : vec3_scale(leg_velocity(&carrier, point), 1 / path->arrival);
     if (!path->carried) return velocity;
     tac_leg local = rolled_back(&path->local, 1 - time);
     tac_vec3 local_point =
@@ -71,6 +81,7 @@ tac_pace tac_path_pace(const tac_path *path, float time, float reach) {
         pace.wander = vec3_length(path->local.shift) + vec3_length(path->local.turn) * reach;
         reach += tether(path);
     }
+    if (path->arrival < 1) pace.wander += vec3_length(drift_velocity(path));
     pace.sway = vec3_scale(path->carrier.turn, rate * reach);
     return pace;
 }

@@ -15,6 +15,7 @@ typedef struct tac_leg {
 typedef struct tac_path {
     tac_leg carrier; /* of the point that it turns about */
     float arrival;   /* when the carrier got to its end: 1, unless an impact cut the step short; above 0 */
+    tac_vec3 drift;  /* a second shift, from then to the end of the step: with what it hit */
     bool carried;
     tac_leg local; /* if carried: the body's own leg, in the carrier's axes */
     bool offset;

@@ -6,10 +6,6 @@
 #include "physics/shells/piece_pairs.h"
 #include "support/memory.h"
 
-/* What is this deep, in metres, among several pieces of a shell is pushed out of their bounding box instead.
- * The pieces would each push their own way, and either trap it or squeeze it out too fast. */
-static const float ENGULFED = 0.05F;
-
 typedef struct pressing {
     const tac_meeting *meeting;
     tac_gate *gate;
@@ -56,7 +52,7 @@ static void press_own_pieces(pressing *press) {
             if (patches[count].count > 0) count++;
         }
     }
-    if (count > 1 && press->apart->distance < -ENGULFED) {
+    if (count > 1 && !meeting->by_travel && press->apart->distance < -TAC_ENGULFED) {
         press_wrappings(press);
         return;
     }

@@ -19,6 +19,7 @@ typedef struct tac_surface {
 typedef struct tac_meeting {
     tac_surface surfaces[2];
     tac_frame frames[2];
+    bool by_travel; /* any overlap came from their moving together, not from being put there */
 } tac_meeting;
 
 /* Which piece of a surface was met. */

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "physics/shells/piece_pairs.h"
+#include "physics/shells/pressing.h"
 
 /* How far beyond a touch, in metres, a geometry's pieces are looked at. A pair that has none so near is not
  * tested again until it has travelled that far. */
@@ -11,6 +12,39 @@ static const float LOOK_AHEAD = 0.05F;
 /* What is known before any piece has been looked at: those that will not be are farther than this. */
 static tac_touch farther_than(const tac_surface surfaces[2], float margin) {
     return (tac_touch){.gap.distance = surfaces[0].geometry || surfaces[1].geometry ? margin : FLT_MAX};
+}
+
+/* Pieces within this gap, in metres, of a touch are touched at the same moment. */
+static const float SAME_TOUCH = 1e-4F;
+
+typedef struct seam_search {
+    tac_touch *touch;
+    float least_separation;
+} seam_search;
+
+static bool take_if_deeper(void *context, const tac_patch *patch, const tac_piece_label labels[2]) {
+    seam_search *search = context;
+    for (int i = 0; i < patch->count; i++) {
+        if (patch->points[i].separation >= search->least_separation) continue;
+        search->least_separation = patch->points[i].separation;
+        search->touch->gap.normal = patch->normal;
+        search->touch->labels[0] = labels[0];
+        search->touch->labels[1] = labels[1];
+    }
+    return true;
+}
+
+/* One triangle or child alone may have been met at an edge that its neighbour covers. Patches know the seams,
+ * so the normal is taken from them. */
+static void smooth_over_seams(const tac_meeting *meeting, tac_gate *gate, float within, tac_touch *touch) {
+    tac_gap apart;
+    tac_meeting_press(meeting, gate, within + SAME_TOUCH, take_if_deeper, &(seam_search){touch, FLT_MAX},
+                      &apart);
+}
+
+static bool has_seams(const tac_surface surfaces[2]) {
+    const tac_geometry *geometry = surfaces[tac_searched_side(surfaces)].geometry;
+    return geometry && geometry->type != TAC_SHAPE_HULL;
 }
 
 typedef struct standing_search {
@@ -47,6 +81,9 @@ tac_touch tac_meeting_probe(const tac_meeting *meeting, const tac_inquiry *inqui
     }
     standing_search search = {meeting, inquiry, enough, farther_than(surfaces, enough + LOOK_AHEAD)};
     tac_piece_pairs_near(meeting, enough + LOOK_AHEAD, look_at_pair, &search);
+    if (inquiry->describes && search.nearest.gap.distance <= enough && has_seams(surfaces)) {
+        smooth_over_seams(meeting, inquiry->gate, enough, &search.nearest);
+    }
     return search.nearest;
 }
 
@@ -115,5 +152,12 @@ tac_swept_touch tac_surfaces_sweep(const tac_surface surfaces[2], const tac_path
     moving_search search = {
         paths, inquiry, {.time = inquiry->until, .touch = farther_than(surfaces, LOOK_AHEAD)}};
     tac_piece_pairs_along(surfaces, paths, LOOK_AHEAD, sweep_pair, &search);
+    if (inquiry->describes && search.first.touched && has_seams(surfaces)) {
+        float time = search.first.time;
+        tac_meeting then = {{surfaces[0], surfaces[1]},
+                            {tac_path_frame(&paths[0], time), tac_path_frame(&paths[1], time)},
+                            true};
+        smooth_over_seams(&then, inquiry->gate, 0, &search.first.touch);
+    }
     return search.first;
 }

@@ -10,6 +10,10 @@ static const float MAX_TURN = TAC_PI / 4;
 /* In rad/s. A ball's turning sweeps nothing, and one of 10 cm would reach MAX_TURN rolling at 4.7 m/s. */
 static const float MAX_BALL_SPIN = 2 * TAC_MAX_SPEED;
 
+/* A needle's least moment is raised to this part of its greatest. Turned to world axes in floats, an inertia
+ * much more lopsided is no longer positive, and contacts explode. */
+static const float LEAST_INERTIA_PART = 1e-4F;
+
 /* A threshold of −1 doubles a shell. */
 static const float GREATEST_SWELL = 2;
 
@@ -47,7 +51,7 @@ static tac_body_constants constants_of(const tac_physics *physics, const tac_bod
     constants.angular_damping = body->angular_damping;
     if (body->lock_rotation) return constants;
 
-    tac_vec3 inertia = mass.inertia;
+    tac_vec3 inertia = vec3_max(mass.inertia, vec3_splat(LEAST_INERTIA_PART * vec3_largest(mass.inertia)));
     constants.inverse_inertia = vec3(1 / inertia.x, 1 / inertia.y, 1 / inertia.z);
     constants.gyroscopic = !ball && (inertia.x != inertia.y || inertia.y != inertia.z) ? 1 : 0;
     return constants;

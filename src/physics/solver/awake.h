@@ -11,6 +11,7 @@ typedef struct tac_mover {
     tac_entity *entity;
     tac_box fat;         /* a copy of its box in the tree */
     float arrival;       /* when in the last step it stopped: 1, unless it hit something */
+    tac_vec3 drift;      /* if it did, the part of its shift that came afterwards, with what it hit */
     uint32_t rest_steps; /* for how long it has been nearly still */
     uint32_t search;     /* the last search for an island that reached it in this step, or 0 */
     uint32_t slot;

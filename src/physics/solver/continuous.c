@@ -2,151 +2,162 @@
 
 #include "physics/contacts/encounter.h"
 #include "physics/contacts/tolerances.h"
-#include "physics/shells/piece_pairs.h"
-
-/* A sweep ends at a gap between 1 and 3 mm: a touch by the contract, but not yet an overlap, whose soft
- * contact would let part of the speed through. */
-static const float IMPACT_GAP = 0.003F;
-static const float IMPACT_TOLERANCE = 0.002F;
+#include "physics/pushes.h"
+#include "physics/solver/first_impact.h"
+#include "physics/solver/islands.h"
 
 /* An impact at the very start of a step still needs a path of some length. */
 static const float EARLIEST_ARRIVAL = 1e-6F;
 
-/* The search for one body's first impact. The body is on side 0. */
-typedef struct impact_search {
-    tac_gate *gate;
-    const tac_path *paths;
-    float thickness;
-    float time;
-    tac_vec3 carry; /* how far what it hit goes on along the normal, in the rest of the step */
-} impact_search;
-
-/* The gate has no say here: a body is stopped by the true surface. */
-static tac_gap signed_gauge(void *context, tac_placed a, tac_placed b, float enough, tac_vec3 hint) {
-    ((tac_gate *)context)->exact_tests++;
-    return enough < 0 ? tac_gap_or_depth_between(a, b) : tac_gap_between(a, b, hint);
+static const tac_travel *travel_of(const tac_physics *physics, uint32_t slot) {
+    return &physics->awake.travels.items[awake_index(physics, slot)];
 }
 
-static tac_sweep_result run(tac_sweep sweep, const tac_convex *moving, float target) {
-    ((tac_gate *)sweep.context)->sweeps++;
-    sweep.a = moving;
-    sweep.target = target;
-    return tac_sweep_first_touch(&sweep);
+/* The speed along a normal that one unit of impulse along it gives a point of the body. */
+static float yield_of(const tac_physics *physics, uint32_t slot, tac_position point, tac_vec3 normal) {
+    const tac_body *body = body_at(physics, slot);
+    if (!body_is_dynamic(body)) return 0;
+    tac_vec3 arm =
+        vec3_cross(position_offset(point, body_pivot_position(body, entity_at(physics, slot))), normal);
+    float mass = body_mass(body).mass; /* an impulse of this size stays clear of the speed limit */
+    tac_push change =
+        tac_push_response(physics, slot, (tac_push){vec3_scale(normal, mass), vec3_scale(arm, mass)});
+    return (vec3_dot(change.linear, normal) + vec3_dot(change.angular, arm)) / mass;
 }
 
-/* A pair that already touches would freeze the body, so there only a small ball at its centre is kept out. */
-static tac_sweep_result core_impact(const tac_sweep *sweep, float thickness) {
-    tac_convex core = {.kind = TAC_CONVEX_BALL, .radius = thickness / 4};
-    tac_sweep_result result = run(*sweep, &core, 0);
-    if (!result.touched || result.time > 0) return result;
-    const tac_gap *gap = &result.gap;
-    tac_vec3 approach = vec3_sub(tac_path_velocity(sweep->path_a, 0, gap->point_a),
-                                 tac_path_velocity(sweep->path_b, 0, gap->point_a));
-    bool centre_outside = !gap->buried && gap->distance > -core.radius;
-    result.touched = centre_outside && vec3_dot(gap->normal, approach) > 0;
-    return result;
+/* The contacts have let the centre come this far, so they would do it again from the same pose, and the body
+ * would hang there. Its approach is stopped here instead. */
+static void stop_approach(tac_physics *physics, uint32_t slot, const tac_impact *impact) {
+    tac_position point = position_add(impact->point, impact->carry);
+    float closing = tac_closing_speed(physics, (uint32_t[]){slot, impact->other}, point, impact->normal);
+    if (closing <= 0) return;
+    float yield = yield_of(physics, slot, point, impact->normal) +
+                  yield_of(physics, impact->other, point, impact->normal);
+    tac_vec3 impulse = vec3_scale(impact->normal, closing / yield);
+    tac_push_impulse(physics, slot, vec3_negate(impulse), &point);
+    if (body_is_dynamic(body_at(physics, impact->other)))
+        tac_push_impulse(physics, impact->other, impulse, &point);
 }
 
-static tac_sweep_result piece_impact(const tac_sweep *sweep, float thickness) {
-    /* A graze is left to the contacts. A body that slides from one floor tile to the next is not stopped. */
-    tac_sweep_result deep = run(*sweep, sweep->a, -float_min(TAC_SLOP, thickness / 4));
-    if (!deep.touched) return deep;
-    tac_sweep_result first = run(*sweep, sweep->a, IMPACT_GAP);
-    if (!first.touched) return deep;
-    return first.time > 0 ? first : core_impact(sweep, thickness);
+/* A body in free flight must not keep the speed that it gained in the time that it gives up, or each bounce
+ * would be higher than the last. */
+static void give_back_gravity(tac_physics *physics, uint32_t slot, float lost_time) {
+    const tac_body *body = body_at(physics, slot);
+    bool joined = body->extras != TAC_NONE && extras_at(physics, slot)->first_joint != TAC_NONE;
+    if (body->colours != 0 || joined) return;
+    tac_entity *entity = entity_at(physics, slot);
+    float seconds = lost_time * physics->schedule.step_seconds;
+    entity->velocity =
+        vec3_add_scaled(entity->velocity, physics->settings.gravity, -body->gravity_scale * seconds);
 }
 
-static float sweep_pieces(void *context, const tac_piece_pair *pair) {
-    impact_search *search = context;
-    tac_path storage[2];
-    tac_sweep sweep = {.a = pair->convexes[0],
-                       .b = pair->convexes[1],
-                       .path_a = piece_pair_path(pair, 0, search->paths, &storage[0]),
-                       .path_b = piece_pair_path(pair, 1, search->paths, &storage[1]),
-                       .tolerance = float_min(IMPACT_TOLERANCE, search->thickness / 8),
-                       .until = search->time,
-                       .gauge = signed_gauge,
-                       .context = search->gate};
-    if (tac_piece_pair_starts_behind(pair, sweep.path_a, sweep.path_b)) return search->time;
-    tac_sweep_result impact = piece_impact(&sweep, search->thickness);
-    if (!impact.touched || impact.time >= search->time) return search->time;
-
-    search->time = impact.time;
-    search->carry = vec3_splat(0);
-    if (!impact.gap.buried) {
-        float speed =
-            vec3_dot(tac_path_velocity(sweep.path_b, impact.time, impact.gap.point_b), impact.gap.normal);
-        search->carry =
-            vec3_scale(impact.gap.normal, speed * float_max(sweep.path_b->arrival - impact.time, 0));
-    }
-    return search->time;
-}
-
-static void sweep_against(tac_physics *physics, uint32_t slot, uint32_t other, impact_search *search) {
-    tac_encounter encounter;
-    tac_encounter_begin(&encounter, physics, (uint32_t[]){slot, other});
-    tac_encounter_trace(&encounter, physics);
-    search->paths = encounter.paths;
-    tac_piece_pairs_along(encounter.meeting.surfaces, encounter.paths, IMPACT_GAP, sweep_pieces, search);
-    search->paths = NULL;
-}
-
-/* A bullet goes on with what it hit, or it might chase a receding target for ever. */
-static void stop_at(tac_physics *physics, uint32_t slot, const impact_search *impact) {
+/* A bullet goes on with what it hit, or that might be gone by the next step. */
+static void stop_at(tac_physics *physics, uint32_t slot, const tac_impact *impact) {
     tac_mover *mover = &physics->awake.movers.items[awake_index(physics, slot)];
     tac_travel *travel = &physics->awake.travels.items[awake_index(physics, slot)];
+    tac_vec3 old_drift = mover->arrival < 1 ? mover->drift : vec3_splat(0);
     float undone = 1 - float_min(impact->time / mover->arrival, 1);
-    tac_vec3 shift = vec3_add_scaled(impact->carry, travel->shift, -undone),
-             turn = vec3_scale(travel->turn, -undone);
+    tac_vec3 shift =
+        vec3_add_scaled(vec3_sub(impact->carry, old_drift), vec3_sub(travel->shift, old_drift), -undone);
+    tac_vec3 turn = vec3_scale(travel->turn, -undone);
     body_move(body_at(physics, slot), mover->entity, shift, turn);
+    give_back_gravity(physics, slot, undone * mover->arrival);
+
     /* The path is no longer steady, and the solver's separations are of a place that it did not reach. */
     travel->stray += vec3_length(travel->shift) + vec3_length(impact->carry) + TAC_CONTACT_REACH;
     travel->shift = vec3_add(travel->shift, shift);
     travel->turn = vec3_add(travel->turn, turn);
-    mover->arrival = float_max(impact->time, EARLIEST_ARRIVAL);
+    mover->arrival =
+        float_max(vec3_is_zero(impact->carry) ? float_min(impact->time, mover->arrival) : impact->time,
+                  EARLIEST_ARRIVAL);
+    mover->drift = impact->carry;
+    if (impact->at_core) stop_approach(physics, slot, impact);
 }
 
-static bool could_reach(const tac_physics *physics, const tac_pair *pair) {
-    const tac_travel *travels = physics->awake.travels.items;
+/* A body that is not fast is swept only so that it does not sink deep into what it meets, and through to
+ * whatever is behind. Where it has contact points already, those hold it, unless something is pressing it
+ * through. */
+static bool is_worth_a_sweep(const tac_physics *physics, const tac_pair *pair, bool fast) {
     if (!pair->pushes || pair->barred) return false;
-    return pair->manifold != TAC_NONE ||
-           pair_clearance_after(pair, &travels[awake_index(physics, pair->slots[0])],
-                                &travels[awake_index(physics, pair->slots[1])]) <= 0;
+    if (pair->manifold != TAC_NONE) return fast || pair->sunk;
+    float clearance =
+        pair_clearance_after(pair, travel_of(physics, pair->slots[0]), travel_of(physics, pair->slots[1]));
+    return clearance <= (fast ? 0 : -TAC_HARMLESS_TRAVEL);
+}
+
+static bool stops_bullets(const tac_body *body) {
+    return !body_is_static(body) && !(body->bullet && body_is_dynamic(body));
 }
 
 /* The body's box covers its path, so all that it could hit is among its pairs. Returns whether it was
  * carried. */
-static bool sweep_body(tac_physics *physics, uint32_t slot, bool against_statics) {
+static bool sweep_body(tac_physics *physics, uint32_t slot, bool (*is_target)(const tac_body *)) {
     const tac_pairs *pairs = &physics->pairs;
-    impact_search search = {
-        .gate = &physics->gate, .thickness = body_thickness(body_at(physics, slot)), .time = 1};
-    for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
-         edge = edge_next(pairs, edge)) {
-        const tac_body *other = body_at(physics, edge_other(pairs, edge));
-        bool wanted = against_statics ? body_is_static(other)
-                                      : !body_is_static(other) && !(other->bullet && body_is_dynamic(other));
-        if (wanted && could_reach(physics, edge_pair(pairs, edge)))
-            sweep_against(physics, slot, edge_other(pairs, edge), &search);
+    tac_body *body = body_at(physics, slot);
+    bool fast = is_fast(body, travel_of(physics, slot)), squeezed = false;
+    tac_impact first = {.time = 1};
+    for (uint32_t edge = body->first_edge; edge != TAC_NONE; edge = edge_next(pairs, edge)) {
+        const tac_pair *pair = edge_pair(pairs, edge);
+        squeezed |= pair->sunk;
+        if (is_worth_a_sweep(physics, pair, fast) && is_target(body_at(physics, edge_other(pairs, edge)))) {
+            tac_first_impact(physics, pair, edge % 2, &first);
+        }
     }
-    if (search.time < 1) stop_at(physics, slot, &search);
-    return !vec3_is_zero(search.carry);
+    body->squeezed = squeezed;
+    if (first.time < 1) stop_at(physics, slot, &first);
+    return !vec3_is_zero(first.carry);
+}
+
+static bool sleeps_in_harms_way(const tac_physics *physics, const tac_pair *pair, int side) {
+    const tac_body *body = body_at(physics, pair->slots[side]);
+    return body->bullet && body_is_dynamic(body) && !awake_index(physics, pair->slots[side]) &&
+           travels_beyond(travel_of(physics, pair->slots[1 - side]), 0) &&
+           is_worth_a_sweep(physics, pair, true);
+}
+
+/* A bullet at rest is in as much danger of being passed through as one in flight. */
+static bool wake_threatened_bullets(tac_physics *physics) {
+    tac_solver *solver = &physics->solver;
+    uint32_t first_woken = physics->awake.movers.count;
+    for (uint32_t i = 0, count = physics->pairs.active.count; i < count; i++) {
+        const tac_pair *pair = pair_at(physics, physics->pairs.active.items[i]);
+        for (int side = 0; side < 2 && pair->has_bullet; side++) {
+            if (sleeps_in_harms_way(physics, pair, side)) tac_islands_wake(physics, pair->slots[side]);
+        }
+    }
+    uint32_t awake = physics->awake.movers.count;
+    if (!TAC_RESERVE(physics->allocator, solver->fast, awake) ||
+        !TAC_RESERVE(physics->allocator, solver->attachments, awake) ||
+        !TAC_RESERVE(physics->allocator, physics->broadphase.escaped, awake)) {
+        return false;
+    }
+    for (uint32_t index = first_woken; index < awake; index++) {
+        uint32_t slot = physics->awake.movers.items[index].slot;
+        const tac_body *body = body_at(physics, slot);
+        if (body->attached) *TAC_PUSH(solver->attachments) = slot;
+        if (body->bullet && body_is_dynamic(body)) *TAC_PUSH(solver->fast) = slot;
+    }
+    return true;
 }
 
 bool tac_continuous_stop_fast_bodies(tac_physics *physics) {
     tac_indices *fast = &physics->solver.fast;
-    for (uint32_t i = 0; i < fast->count; i++) sweep_body(physics, fast->items[i], true);
+    for (uint32_t i = 0; i < fast->count; i++) sweep_body(physics, fast->items[i], body_is_static);
+    if (physics->pairs.bullet_count == 0) return true;
 
     /* Every other path is final now. */
+    if (!wake_threatened_bullets(physics)) return false;
     uint32_t carried = 0;
     for (uint32_t i = 0; i < fast->count; i++) {
         uint32_t slot = fast->items[i];
-        if (!body_at(physics, slot)->bullet || !sweep_body(physics, slot, false)) continue;
+        if (!body_at(physics, slot)->bullet || !sweep_body(physics, slot, stops_bullets)) continue;
+        store_mark(physics->store, entity_at(physics, slot), TAC_CHANGE_MOTION);
         tac_broadphase_note_travel(physics, awake_index(physics, slot));
         fast->items[carried++] = slot;
     }
 
     /* Being carried must not take a bullet through a wall either. */
     if (!tac_broadphase_pair_escaped(physics)) return false;
-    for (uint32_t i = 0; i < carried; i++) sweep_body(physics, fast->items[i], true);
+    for (uint32_t i = 0; i < carried; i++) sweep_body(physics, fast->items[i], body_is_static);
     return true;
 }

@@ -6,11 +6,23 @@
 #include "physics/bodies.h"
 #include "physics/solver/kernels.h"
 
+/* A body that travels less than this in a step, in metres, is left to sink into what it hits and be pushed
+ * out. */
+#define TAC_HARMLESS_TRAVEL 0.05F
+
+static inline bool travels_beyond(const tac_travel *travel, float distance) {
+    float room = distance - travel->stray;
+    return room < 0 || vec3_dot(travel->shift, travel->shift) > room * room;
+}
+
 /* A slower body cannot get its centre through a surface between two looks at it. */
+static inline bool is_fast(const tac_body *body, const tac_travel *travel) {
+    return body->bullet || travels_beyond(travel, 0.5F * body_thickness(body));
+}
+
 static inline bool needs_sweep(const tac_body *body, const tac_travel *travel) {
-    float room = 0.5F * body_thickness(body) - travel->stray;
     return body_is_dynamic(body) &&
-           (body->bullet || room < 0 || vec3_dot(travel->shift, travel->shift) > room * room);
+           (body->squeezed || travels_beyond(travel, TAC_HARMLESS_TRAVEL) || is_fast(body, travel));
 }
 
 /* False if out of memory. */

@@ -79,7 +79,9 @@ void tac_islands_wake_with_neighbours(tac_physics *physics, uint32_t slot) {
 
 void tac_islands_nudge(tac_physics *physics, uint32_t slot) {
     tac_islands_wake(physics, slot);
-    if (awake_index(physics, slot)) mover_of(physics, slot)->rest_steps = steps_to_sleep(physics) - 1;
+    /* It may sleep again, but not before a tick like the last has been spent at that velocity. */
+    uint32_t ready = steps_to_sleep(physics), steps = physics->schedule.step_count;
+    if (awake_index(physics, slot) && steps < ready) mover_of(physics, slot)->rest_steps = ready - steps;
 }
 
 void tac_islands_note_step(tac_physics *physics, uint32_t index) {

@@ -1,6 +1,8 @@
 /* The integrator, in lanes. */
 #pragma once
 
+#include <float.h>
+
 #include "physics/math/trigonometry.h"
 #include "physics/solver/kernels.h"
 #include "physics/solver/lanes_gather.h"
@@ -21,12 +23,15 @@ TAC_ALWAYS_INLINE lanes33 rotation_matrix(lanes4 rotation) {
                      {2 * (xz - w.y), 2 * (yz + w.x), 1 - 2 * (square.x + square.y)}};
 }
 
-/* A vector with its length, which is brought down to the limit. */
+/* A vector with its length, which is brought down to the limit. One that has overflowed becomes zero, so
+ * that no NaN ever reaches a pose. */
 TAC_ALWAYS_INLINE lanes4 limited(lanes3 v, lanes limit) {
     lanes length = lanes3_length(v);
     lane_mask over = length > limit;
     if (lanes_any(over)) v = lanes3_select(over, lanes3_scale(v, limit / length), v);
-    return (lanes4){lanes3_select(length < LEAST_SPEED, lanes3_zero(), v), lanes_min(length, limit)};
+    lane_mask moves = (length >= LEAST_SPEED) & (length <= FLT_MAX);
+    return (lanes4){lanes3_select(moves, v, lanes3_zero()),
+                    lanes_select(moves, lanes_min(length, limit), lanes_splat(0))};
 }
 
 TAC_ALWAYS_INLINE lanes3 euler_equations(lanes3 spin, lanes3 coupling) {
@@ -127,7 +132,7 @@ TAC_ALWAYS_INLINE lanes4 turned(lanes4 rotation, lanes4 turn) {
     lanes w = cosine * rotation.w - lanes3_dot(axis, rotation.xyz);
     lanes to_unit = 1 / lanes_sqrt(lanes3_dot(xyz, xyz) + w * w);
 
-    lane_mask turns = turn.w >= LEAST_SPEED;
+    lane_mask turns = turn.w > 0;
     return (lanes4){lanes3_select(turns, lanes3_scale(xyz, to_unit), rotation.xyz),
                     lanes_select(turns, w * to_unit, rotation.w)};
 }
