@@ -16,6 +16,7 @@ tac_status tac_world_resolve(const tac_world *world, tac_id id, tac_entity **ent
 }
 
 tac_status tac_world_submit(tac_world *world, tac_entity *entity, const tac_command *command) {
+    if (entity_is_proxy(entity)) return tac_outbox_add(world, entity, command);
     if (entity->residence == TAC_RESIDENCE_SCENERY) {
         return tac_entity_refuse(entity, TAC_ERR_WRONG_KIND, "is scenery, which never changes");
     }

@@ -33,10 +33,12 @@ tac_entity *tac_store_find(const tac_store *store, tac_id id) {
     return NULL;
 }
 
-bool tac_id_index_reserve(tac_store *store) {
+bool tac_id_index_reserve(tac_store *store, uint32_t more) {
     const tac_id_index *old = &store->index;
-    if (store->alive_count < old->capacity / 2) return true;
-    tac_id_index grown = {.capacity = old->capacity ? 2 * old->capacity : FIRST_CAPACITY};
+    uint32_t wanted = 2 * (store->alive_count + more);
+    if (wanted <= old->capacity) return true;
+    tac_id_index grown = {.capacity = FIRST_CAPACITY};
+    while (grown.capacity < wanted) grown.capacity *= 2;
     grown.cells = tac_allocate(&store->allocator, grown.capacity * sizeof(cell));
     if (!grown.cells) return false;
     for (uint32_t at = 0; at < old->capacity; at++) {

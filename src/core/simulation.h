@@ -1,12 +1,13 @@
 /* How a simulation attaches to a world. Core knows no physics: it knows this table, which physics fills in.
  *
  * Every change that a game makes to a living entity is a command: a record that passes through
- * tac_world_submit. */
+ * tac_world_submit. The last part of this file is how worlds share entities, with or without a simulation. */
 #pragma once
 
 #include <tactus/game.h>
 
 #include "core/store.h"
+#include "support/bytes.h"
 
 typedef enum tac_command_kind {
     TAC_COMMAND_DESPAWN,
@@ -20,7 +21,7 @@ typedef enum tac_command_kind {
 
 typedef struct tac_command {
     uint32_t kind;
-    const void *payload; /* already checked, and free of pointers, so that it can be copied or sent */
+    const void *payload; /* already checked; the simulation's `pack` deals with any pointer in it */
     size_t size;
 } tac_command;
 
@@ -30,14 +31,48 @@ typedef struct tac_pose_order {
     bool turns; /* otherwise the present rotation stays */
 } tac_pose_order;
 
+/* Why a proxy goes, which is the reason for which its contacts stop. */
+typedef enum tac_departure { TAC_DEPARTURE_DESPAWNED, TAC_DEPARTURE_CULLED } tac_departure;
+
+typedef TAC_ARRAY(tac_entity *) tac_entity_list;
+
+/* The entities of an import, in order of id, and as yet in no slot. */
+typedef TAC_ARRAY(tac_entity) tac_arrivals;
+
+/* An index, or TAC_NONE. */
+uint32_t tac_arrivals_find(const tac_arrivals *arrivals, tac_id id);
+
 typedef struct tac_simulation {
     void *self; /* also the `user` of the game that the simulation presents */
-    /* Makes room for a spawn, which must not fail once the store has taken it. */
-    bool (*reserve)(void *self);
+    /* Makes room for more entities, which must not fail once the store has taken them. */
+    bool (*reserve)(void *self, uint32_t more);
     void (*spawned)(void *self, tac_entity *entity);
     /* Carries out any command. For core's own kinds it calls tac_world_apply at the right moment. */
     tac_status (*apply)(void *self, tac_entity *entity, const tac_command *command);
     void (*destroy)(void *self);
+
+    /* Writes a payload with no pointer in it, and returns the kind of command that takes it. */
+    uint32_t (*pack)(void *self, tac_codec *writer, const tac_command *command);
+
+    /* All from here on are called in the IEEE mode. `rehouse` sets the residence of the entity's whole
+     * family. */
+    void (*rehouse)(void *self, tac_entity *entity, tac_residence residence);
+    tac_status (*follow)(void *self, tac_entity *proxy, const tac_pose_order *order, bool teleported);
+    void (*dismiss)(void *self, tac_entity *entity, tac_departure departure);
+
+    /* An export. `gather` adds what must travel with the list, and returns false if out of memory. */
+    bool (*gather)(void *self, tac_entity_list *group);
+    void (*write_record)(void *self, tac_codec *writer, const tac_entity *entity);
+    void (*hand_over)(void *self, const tac_entity *entity);
+
+    /* An import. The records that were read are checked against the world and given room by `prepare`, so
+     * that `admit` cannot fail. It calls tac_store_admit for each arrival at the right moment. */
+    void (*read_record)(void *self, tac_codec *reader, tac_id id);
+    tac_status (*prepare)(void *self, const tac_arrivals *arrivals);
+    void (*admit)(void *self, tac_arrivals *arrivals);
+
+    /* Forgets the records that were written or read, whatever came of them. */
+    void (*end_transfer)(void *self);
 } tac_simulation;
 
 tac_status tac_world_attach(tac_world *world, const tac_simulation *simulation);
@@ -77,3 +112,60 @@ tac_status tac_world_spawn(tac_world *world, const tac_entity_def *def, tac_enti
 /* Sets the last error to `what`, said of this entity. */
 __attribute__((cold)) tac_status tac_entity_refuse(const tac_entity *entity, tac_status status,
                                                    const char *what);
+
+/* Proxies. A proxy stands in for an entity that another world owns. Only reported poses move it, and a
+ * command on it changes nothing here: it lands in the outbox. */
+
+/* Makes an entity and its family proxies, or local again, with no event. Open contacts stay open. Under
+ * physics a proxy stands still between reports, so its velocity is lost. */
+tac_status tac_world_set_residence(tac_world *world, tac_id id, tac_residence residence);
+
+/* Sweeps a proxy to a pose over the coming steps, as move_to does. One that was `teleported`, is static or
+ * has no physics is there at once. An attachment's pose is in its parent's axes. */
+tac_status tac_world_report_pose(tac_world *world, tac_id id, tac_position position, const tac_quat *rotation,
+                                 bool teleported);
+
+/* Its attachments go with it. */
+tac_status tac_world_remove_proxy(tac_world *world, tac_id id, tac_departure departure);
+
+/* A command for another world, to be given to tac_world_submit_to there. Its payload may be copied to any
+ * place that is aligned for any type. It is in this build's own layout and is trusted: it is not durable. */
+typedef struct tac_mail {
+    tac_id target;
+    uint32_t incarnation; /* of the proxy, so that mail for an earlier life can be dropped */
+    tac_command command;
+} tac_mail;
+
+/* Walks the outbox, oldest first, from a cursor of 0. A payload is valid until the world's next command. */
+bool tac_world_next_mail(const tac_world *world, size_t *cursor, tac_mail *mail);
+void tac_world_clear_outbox(tac_world *world);
+
+/* Export and import. Neither makes an event of its own or calls `collider_for` for what travels. Lists and
+ * buffers are the caller's to release, and grow by the world's allocator. */
+
+/* Replaces the list with these local entities and all that must travel with them, in order of id: their
+ * families, and whatever local is joined to those. */
+tac_status tac_world_list_group(tac_world *world, const tac_id *ids, size_t count, tac_entity_list *group);
+
+typedef enum tac_export_mode {
+    TAC_EXPORT_COPY, /* changes nothing: for a neighbour's proxies */
+    /* These two hand over the open contacts, which this world will then never stop. */
+    TAC_EXPORT_LEAVE_PROXIES,
+    TAC_EXPORT_REMOVE
+} tac_export_mode;
+
+/* Appends a parcel with the durable record of each entity in their group. */
+tac_status tac_world_export(tac_world *world, const tac_id *ids, size_t count, tac_export_mode mode,
+                            tac_buffer *parcel);
+
+/* Brings in one parcel's entities, as local ones or as proxies. A proxy that is here already takes on its
+ * record and keeps its contacts; one of another life is despawned first.
+ *
+ * Local entities bring their open contacts, each of which will stop once in this world: in this tick, as
+ * `culled`, if the partner is not here. One that is open here already stays one contact. Proxies bring theirs
+ * as touches that neither start nor stop.
+ *
+ * Refuses with TAC_ERR_ARGUMENT bytes that are damaged, of another version or out of range; with
+ * TAC_ERR_DUPLICATE_ID an id that a local entity, scenery or another joint has; and with
+ * TAC_ERR_UNKNOWN_ENTITY a parent, or the far end of a local entity's joint, that is not here. */
+tac_status tac_world_import(tac_world *world, tac_span parcel, tac_residence residence);

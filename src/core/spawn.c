@@ -9,7 +9,7 @@ void tac_entity_def_init(tac_entity_def *def, size_t size) {
     tac_def_give(def, size, &(tac_entity_def){.rotation.w = 1}, sizeof *def);
 }
 
-static bool check_name(const char *name) {
+bool tac_check_name(const char *name) {
     if (!name || strnlen(name, TAC_MAX_NAME_SIZE + 1) <= TAC_MAX_NAME_SIZE) return true;
     tac_fail(TAC_ERR_ARGUMENT, "name: must be at most %d bytes", TAC_MAX_NAME_SIZE);
     return false;
@@ -22,7 +22,7 @@ bool tac_check_entity_def(const tac_entity_def *given, tac_entity_def *def) {
            tac_check_rotation(&def->rotation, "rotation") &&
            tac_check_vec3(def->velocity, TAC_MAX_SPEED, "velocity") &&
            tac_check_vec3(def->angular_velocity, TAC_MAX_SPEED, "angular_velocity") &&
-           check_name(def->name) && tac_check_data(def->data, def->data_size);
+           tac_check_name(def->name) && tac_check_data(def->data, def->data_size);
 }
 
 /* A UUID of version 8, the version left to applications, with the count in its last digits. */
@@ -30,11 +30,14 @@ static tac_id counted_id(uint64_t count) {
     return (tac_id){UINT64_C(0x7AC7000000008000), UINT64_C(1) << 63 | count};
 }
 
+tac_status tac_world_check_room(const tac_world *world, uint32_t more) {
+    if (more <= TAC_MAX_ENTITIES - world->store.alive_count) return TAC_OK;
+    return tac_fail(TAC_ERR_LIMIT, "a world holds at most %d entities", TAC_MAX_ENTITIES);
+}
+
 tac_status tac_world_spawn(tac_world *world, const tac_entity_def *def, tac_entity **entity) {
     tac_store *store = &world->store;
-    if (store->alive_count == TAC_MAX_ENTITIES) {
-        return tac_fail(TAC_ERR_LIMIT, "a world holds at most %d entities", TAC_MAX_ENTITIES);
-    }
+    TAC_TRY(tac_world_check_room(world, 1));
 
     tac_entity_def identified = *def;
     uint64_t ids_made = world->ids_made;
@@ -50,7 +53,7 @@ tac_status tac_world_spawn(tac_world *world, const tac_entity_def *def, tac_enti
     if (twin) return tac_entity_refuse(twin, TAC_ERR_DUPLICATE_ID, "is alive already");
 
     const tac_simulation *simulation = &world->simulation;
-    if (simulation->self && !simulation->reserve(simulation->self)) return TAC_ERR_MEMORY;
+    if (simulation->self && !simulation->reserve(simulation->self, 1)) return TAC_ERR_MEMORY;
     *entity = tac_store_add(store, &identified);
     if (!*entity) return TAC_ERR_MEMORY;
     world->ids_made = ids_made;

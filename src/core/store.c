@@ -18,9 +18,10 @@ static bool add_page(tac_store *store) {
 }
 
 bool tac_store_reserve(tac_store *store, uint32_t more) {
-    assert(more <= TAC_PAGE_SIZE);
-    return store->slot_count + more <= store->pages.count * TAC_PAGE_SIZE + store->free_slots.count ||
-           add_page(store);
+    while (store->slot_count + more > store->pages.count * TAC_PAGE_SIZE + store->free_slots.count) {
+        if (!add_page(store)) return false;
+    }
+    return tac_id_index_reserve(store, more);
 }
 
 static uint32_t take_slot(tac_store *store) {
@@ -49,34 +50,61 @@ static void release_data(const tac_store *store, tac_entity *entity) {
     entity->data = NULL;
 }
 
-static void release_name_and_data(const tac_store *store, tac_entity *entity) {
+void tac_store_discard(const tac_store *store, tac_entity *entity) {
     if (entity->name) tac_release(&store->allocator, entity->name, strlen(entity->name) + 1);
     entity->name = NULL;
     release_data(store, entity);
 }
 
-tac_entity *tac_store_add(tac_store *store, const tac_entity_def *def) {
-    tac_entity added = {.position = def->position,
-                        .rotation = def->rotation,
-                        .velocity = def->velocity,
-                        .angular_velocity = def->angular_velocity,
-                        .id = def->id,
-                        .tag = def->tag,
-                        .residence = def->scenery ? TAC_RESIDENCE_SCENERY : TAC_RESIDENCE_LOCAL};
-    if (!tac_store_reserve(store, 1) || !tac_id_index_reserve(store) ||
-        !copy_name(store, def->name, &added.name) ||
-        !copy_data(store, def->data, def->data_size, &added.data)) {
-        release_name_and_data(store, &added);
-        return NULL;
+bool tac_store_prepare(const tac_store *store, const tac_entity_def *def, tac_entity *prepared) {
+    *prepared = (tac_entity){.position = def->position,
+                             .rotation = def->rotation,
+                             .velocity = def->velocity,
+                             .angular_velocity = def->angular_velocity,
+                             .id = def->id,
+                             .tag = def->tag,
+                             .incarnation = store->spawn_count + 1,
+                             .residence = def->scenery ? TAC_RESIDENCE_SCENERY : TAC_RESIDENCE_LOCAL};
+    if (copy_name(store, def->name, &prepared->name) &&
+        copy_data(store, def->data, def->data_size, &prepared->data)) {
+        return true;
     }
-    added.slot = take_slot(store);
-    added.incarnation = ++store->spawn_count;
-    store->alive_count++;
+    tac_store_discard(store, prepared);
+    return false;
+}
 
-    tac_entity *entity = store_entity(store, added.slot);
-    *entity = added;
+static tac_entity *insert(tac_store *store, tac_entity *prepared) {
+    prepared->slot = take_slot(store);
+    store->alive_count++;
+    tac_entity *entity = store_entity(store, prepared->slot);
+    *entity = *prepared;
+    prepared->name = NULL;
+    prepared->data = NULL;
     tac_id_index_add(store, entity);
     store_mark(store, entity, TAC_CHANGE_SPAWNED);
+    return entity;
+}
+
+tac_entity *tac_store_add(tac_store *store, const tac_entity_def *def) {
+    tac_entity prepared;
+    if (!tac_store_reserve(store, 1) || !tac_store_prepare(store, def, &prepared)) return NULL;
+    store->spawn_count++;
+    return insert(store, &prepared);
+}
+
+tac_entity *tac_store_admit(tac_store *store, tac_entity *prepared) {
+    /* A later life of its id must not get the same number. */
+    if (prepared->incarnation > store->spawn_count) store->spawn_count = prepared->incarnation;
+    tac_entity *entity = tac_store_find(store, prepared->id);
+    if (!entity) return insert(store, prepared);
+
+    tac_entity old = *entity;
+    *entity = *prepared;
+    entity->slot = old.slot;
+    entity->changes = old.changes;
+    entity->name = old.name; /* events may point at it */
+    prepared->data = old.data;
+    store_mark(store, entity, TAC_CHANGE_MOTION | TAC_CHANGE_TAG | TAC_CHANGE_DATA);
     return entity;
 }
 
@@ -119,7 +147,7 @@ static void free_oldest_graves(tac_store *store) {
     tac_indices *graves = &store->graves;
     uint32_t freed = store->grave_counts[0];
     for (uint32_t i = 0; i < freed; i++) {
-        release_name_and_data(store, store_entity(store, graves->items[i]));
+        tac_store_discard(store, store_entity(store, graves->items[i]));
         *TAC_PUSH(store->free_slots) = graves->items[i];
     }
     graves->count -= freed;
@@ -141,7 +169,7 @@ void tac_store_finish_tick(tac_store *store) {
 void tac_store_release(tac_store *store) {
     const tac_allocator *allocator = &store->allocator;
     for (uint32_t slot = 0; slot < store->slot_count; slot++) {
-        release_name_and_data(store, store_entity(store, slot));
+        tac_store_discard(store, store_entity(store, slot));
     }
     for (uint32_t page = 0; page < store->pages.count; page++) {
         tac_release(allocator, store->pages.items[page], TAC_PAGE_SIZE * sizeof(tac_entity));

@@ -12,7 +12,8 @@ typedef enum tac_residence {
     TAC_RESIDENCE_NONE, /* despawned, or never used */
     TAC_RESIDENCE_LOCAL,
     TAC_RESIDENCE_SCENERY,
-    TAC_RESIDENCE_FIXTURE /* the simulation's own: it has no id, and no game ever meets it */
+    TAC_RESIDENCE_FIXTURE, /* the simulation's own: it has no id, and no game ever meets it */
+    TAC_RESIDENCE_PROXY    /* another world owns it */
 } tac_residence;
 
 typedef struct tac_bytes {
@@ -62,6 +63,14 @@ static inline bool entity_is_alive(const tac_entity *entity) {
     return entity->residence != TAC_RESIDENCE_NONE;
 }
 
+static inline bool entity_is_local(const tac_entity *entity) {
+    return entity->residence == TAC_RESIDENCE_LOCAL;
+}
+
+static inline bool entity_is_proxy(const tac_entity *entity) {
+    return entity->residence == TAC_RESIDENCE_PROXY;
+}
+
 static inline void store_mark(tac_store *store, tac_entity *entity, uint32_t what) {
     if (!entity->changes) *TAC_PUSH(store->changed) = entity->slot;
     entity->changes |= (uint8_t)what;
@@ -72,7 +81,14 @@ tac_entity *tac_store_find(const tac_store *store, tac_id id);
 /* The definition must be valid, and its id free. NULL if out of memory. */
 tac_entity *tac_store_add(tac_store *store, const tac_entity_def *def);
 
-/* Makes room for a few entities, and adds a fixture where there is room. */
+/* The same in two halves. `prepare` makes an entity that is in no slot and holds its own name and data, or
+ * returns false if out of memory. `admit` needs room, and moves it into a new slot or over the living entity
+ * with its id, whose name stays. `discard` frees whatever it still holds. */
+bool tac_store_prepare(const tac_store *store, const tac_entity_def *def, tac_entity *prepared);
+tac_entity *tac_store_admit(tac_store *store, tac_entity *prepared);
+void tac_store_discard(const tac_store *store, tac_entity *entity);
+
+/* Makes room for more entities, and adds a fixture where there is room. */
 bool tac_store_reserve(tac_store *store, uint32_t more);
 tac_entity *tac_store_add_fixture(tac_store *store, tac_position position);
 

@@ -35,6 +35,7 @@ tac_status tac_world_destroy(tac_world *world) {
     tac_store_release(&world->store);
     TAC_RELEASE(&allocator, world->queued_inputs);
     TAC_RELEASE(&allocator, world->delivered_inputs);
+    TAC_RELEASE(&allocator, world->outbox);
     tac_release(&allocator, world, sizeof *world);
     return TAC_OK;
 }
@@ -42,6 +43,9 @@ tac_status tac_world_destroy(tac_world *world) {
 tac_status tac_world_attach(tac_world *world, const tac_simulation *simulation) {
     if (world->ticking) return tac_fail(TAC_ERR_BUSY, "a hook cannot give its world physics");
     if (world->simulation.self) return tac_fail(TAC_ERR_ARGUMENT, "world: has physics already");
+    for (const tac_entity *entity = NULL; (entity = tac_world_next_entity(world, entity));) {
+        if (entity_is_proxy(entity)) return tac_fail(TAC_ERR_ARGUMENT, "world: has proxies without physics");
+    }
     world->simulation = *simulation;
     return TAC_OK;
 }

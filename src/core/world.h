@@ -16,6 +16,7 @@ struct tac_world {
     uint64_t ids_made;
 
     tac_input_queue queued_inputs, delivered_inputs;
+    tac_buffer outbox;
     uint64_t tick_count;
     bool ticking, sealed, failed;
 
@@ -28,3 +29,15 @@ bool tac_check_game(const tac_game *given, tac_game *game);
 
 /* The game's bytes, of an entity or an input. */
 bool tac_check_data(const void *data, size_t size);
+
+bool tac_check_name(const char *name);
+bool tac_check_residence(tac_residence residence);
+
+/* Whether this many more entities stay within the limit. */
+tac_status tac_world_check_room(const tac_world *world, uint32_t more);
+
+tac_status tac_outbox_add(tac_world *world, const tac_entity *proxy, const tac_command *command);
+
+/* The simulation's functions of these names, or what they come to without one. */
+void tac_world_rehouse(tac_world *world, tac_entity *entity, tac_residence residence);
+void tac_world_dismiss(tac_world *world, tac_entity *entity, tac_departure departure);

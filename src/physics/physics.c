@@ -5,6 +5,7 @@
 
 #include "physics/apply.h"
 #include "physics/sight.h"
+#include "physics/transfer/geometries.h"
 #include "physics/world_bounds.h"
 #include "support/error.h"
 #include "support/float_mode.h"
@@ -42,8 +43,8 @@ static bool reserve_slots(tac_physics *physics, size_t more) {
            tac_culling_reserve(&physics->culling, allocator, slots);
 }
 
-static bool reserve(void *self) {
-    return reserve_slots(self, 1);
+static bool reserve(void *self, uint32_t more) {
+    return reserve_slots(self, more);
 }
 
 static void destroy(void *self) {
@@ -60,6 +61,7 @@ static void destroy(void *self) {
     tac_joints_release(&physics->joints, allocator);
     tac_characters_release(&physics->characters, allocator);
     tac_events_release(&physics->events, allocator);
+    tac_stock_release(physics);
     tac_release(allocator, physics, sizeof *physics);
 }
 
@@ -84,8 +86,13 @@ static tac_status set_up(tac_physics *physics, const tac_physics_def *def) {
 
     for (uint32_t slot = 0; slot < physics->store->slot_count; slot++)
         tac_sight_expect(physics, entity_at(physics, slot));
-    TAC_TRY(tac_world_attach(physics->world,
-                             &(tac_simulation){physics, reserve, tac_sight_expect, tac_apply, destroy}));
+    tac_simulation simulation = {.self = physics,
+                                 .reserve = reserve,
+                                 .spawned = tac_sight_expect,
+                                 .apply = tac_apply,
+                                 .destroy = destroy};
+    tac_transfer_fill_in(&simulation);
+    TAC_TRY(tac_world_attach(physics->world, &simulation));
     tac_world_bounds_build_walls(physics);
     return TAC_OK;
 }

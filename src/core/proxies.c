@@ -1,0 +1,70 @@
+/* Making an entity a proxy and back, and what only the owner's reports may do to one. */
+#include "core/world.h"
+#include "support/float_mode.h"
+
+bool tac_check_residence(tac_residence residence) {
+    if (residence == TAC_RESIDENCE_LOCAL || residence == TAC_RESIDENCE_PROXY) return true;
+    tac_fail(TAC_ERR_ARGUMENT, "residence: must be local or proxy");
+    return false;
+}
+
+void tac_world_rehouse(tac_world *world, tac_entity *entity, tac_residence residence) {
+    const tac_simulation *simulation = &world->simulation;
+    if (simulation->self) {
+        simulation->rehouse(simulation->self, entity, residence);
+    } else {
+        entity->residence = (uint8_t)residence;
+    }
+}
+
+void tac_world_dismiss(tac_world *world, tac_entity *entity, tac_departure departure) {
+    const tac_simulation *simulation = &world->simulation;
+    if (simulation->self) {
+        simulation->dismiss(simulation->self, entity, departure);
+    } else {
+        tac_store_remove(&world->store, entity);
+    }
+}
+
+tac_status tac_world_set_residence(tac_world *world, tac_id id, tac_residence residence) {
+    tac_entity *entity = NULL;
+    TAC_TRY(tac_world_resolve(world, id, &entity));
+    if (!tac_check_residence(residence)) return TAC_ERR_ARGUMENT;
+    if (entity->residence == TAC_RESIDENCE_SCENERY)
+        return tac_entity_refuse(entity, TAC_ERR_WRONG_KIND, "is scenery, which has no owner");
+    if (entity->residence == residence) return TAC_OK;
+    tac_float_mode mode = tac_float_mode_enter();
+    tac_world_rehouse(world, entity, residence);
+    tac_float_mode_leave(mode);
+    return TAC_OK;
+}
+
+static tac_status resolve_proxy(const tac_world *world, tac_id id, tac_entity **entity) {
+    TAC_TRY(tac_world_resolve(world, id, entity));
+    return entity_is_proxy(*entity) ? TAC_OK
+                                    : tac_entity_refuse(*entity, TAC_ERR_WRONG_KIND, "is not a proxy");
+}
+
+tac_status tac_world_report_pose(tac_world *world, tac_id id, tac_position position, const tac_quat *rotation,
+                                 bool teleported) {
+    tac_entity *entity = NULL;
+    TAC_TRY(resolve_proxy(world, id, &entity));
+    tac_pose_order order;
+    if (!tac_check_pose_order(position, rotation, &order)) return TAC_ERR_ARGUMENT;
+    const tac_simulation *simulation = &world->simulation;
+    if (!simulation->self)
+        return tac_world_apply(world, entity, &(tac_command){TAC_COMMAND_TELEPORT, &order, sizeof order});
+    tac_float_mode mode = tac_float_mode_enter();
+    tac_status status = simulation->follow(simulation->self, entity, &order, teleported);
+    tac_float_mode_leave(mode);
+    return status;
+}
+
+tac_status tac_world_remove_proxy(tac_world *world, tac_id id, tac_departure departure) {
+    tac_entity *entity = NULL;
+    TAC_TRY(resolve_proxy(world, id, &entity));
+    tac_float_mode mode = tac_float_mode_enter();
+    tac_world_dismiss(world, entity, departure);
+    tac_float_mode_leave(mode);
+    return TAC_OK;
+}

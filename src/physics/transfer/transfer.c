@@ -1,0 +1,29 @@
+#include "physics/transfer/contacts.h"
+#include "physics/transfer/export.h"
+#include "physics/transfer/geometries.h"
+#include "physics/transfer/import.h"
+#include "physics/transfer/proxies.h"
+
+static void end_transfer(void *self) {
+    tac_physics *physics = self;
+    tac_transfer *transfer = &physics->transfer;
+    TAC_RELEASE(physics->allocator, transfer->geometries);
+    TAC_RELEASE(physics->allocator, transfer->bodies);
+    TAC_RELEASE(physics->allocator, transfer->touches);
+    TAC_RELEASE(physics->allocator, transfer->joints);
+    tac_stock_trim(physics);
+}
+
+void tac_transfer_fill_in(tac_simulation *simulation) {
+    simulation->pack = tac_transfer_pack;
+    simulation->follow = tac_proxies_follow;
+    simulation->rehouse = tac_proxies_rehouse;
+    simulation->dismiss = tac_proxies_dismiss;
+    simulation->gather = tac_export_gather;
+    simulation->write_record = tac_export_write_record;
+    simulation->hand_over = tac_contacts_hand_over;
+    simulation->read_record = tac_import_read_record;
+    simulation->prepare = tac_import_prepare;
+    simulation->admit = tac_import_admit;
+    simulation->end_transfer = end_transfer;
+}

@@ -1,0 +1,25 @@
+/* Proxies, export and import, as the rest of physics sees them. core/simulation.h says what they promise. */
+#pragma once
+
+#include <tactus/physics.h>
+
+#include "core/simulation.h"
+
+typedef TAC_ARRAY(const tac_geometry *) tac_geometry_list;
+
+typedef struct tac_transfer {
+    /* The geometries that have come from other worlds, so that each is built once. */
+    TAC_ARRAY(struct tac_stocked_geometry) stock;
+
+    /* These last for one export or import. */
+    tac_geometry_list geometries;             /* in the order of their first use */
+    TAC_ARRAY(struct tac_body_record) bodies; /* one for each arrival */
+    TAC_ARRAY(struct tac_touch_record) touches;
+    TAC_ARRAY(struct tac_joint_spec) joints;
+} tac_transfer;
+
+/* Fills in the table's functions for sharing entities. */
+void tac_transfer_fill_in(tac_simulation *simulation);
+
+/* Carries out a set_shape that has been through an outbox. */
+tac_status tac_transfer_set_packed_shape(tac_physics *physics, uint32_t slot, const tac_command *command);

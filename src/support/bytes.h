@@ -1,0 +1,76 @@
+/* Durable bytes: fields laid end to end, little-endian, with no padding.
+ *
+ * A codec either writes or reads, through the same calls, so one function describes a record in both
+ * directions and the two cannot disagree. Its first error stands, and from then on it reads zeros. */
+#pragma once
+
+#include <tactus/id.h>
+
+#include "support/memory.h"
+
+typedef TAC_ARRAY(unsigned char) tac_buffer;
+
+typedef struct tac_span {
+    const unsigned char *bytes;
+    size_t size;
+} tac_span;
+
+typedef struct tac_codec {
+    const tac_allocator *allocator;
+    tac_buffer *output; /* NULL for a reader */
+    tac_span input;     /* what is yet to be read */
+    tac_status status;
+} tac_codec;
+
+static inline tac_codec codec_writer(const tac_allocator *allocator, tac_buffer *output) {
+    return (tac_codec){.allocator = allocator, .output = output};
+}
+
+static inline tac_codec codec_reader(const tac_allocator *allocator, tac_span input) {
+    return (tac_codec){.allocator = allocator, .input = input};
+}
+
+static inline bool codec_reads(const tac_codec *codec) {
+    return codec->output == NULL;
+}
+
+static inline bool codec_is_sound(const tac_codec *codec) {
+    return codec->status == TAC_OK;
+}
+
+/* Runs a check of support/error.h's kind, unless that would replace the message of an earlier error. */
+#define TAC_CODEC_CHECK(codec, check) \
+    ((void)(codec_is_sound(codec) && !(check) && ((codec)->status = TAC_ERR_ARGUMENT)))
+
+void tac_codec_require(tac_codec *codec, bool holds, const char *message);
+
+/* Passes on whether memory was got, and returns whether the codec is still sound. */
+bool tac_codec_got_memory(tac_codec *codec, bool got);
+
+/* A reader fills in `span->bytes`, which then points into its input. */
+void tac_code_bytes(tac_codec *codec, tac_span *span);
+
+/* The same, after the size, which a reader fills in too. */
+void tac_code_span(tac_codec *codec, tac_span *span);
+
+/* How many items follow. A reader refuses more than its input could hold at `least_size` bytes each. */
+void tac_code_count(tac_codec *codec, uint32_t *count, size_t least_size);
+
+void tac_code_bool(tac_codec *codec, bool *value);
+void tac_code_u32(tac_codec *codec, uint32_t *value);
+void tac_code_u64(tac_codec *codec, uint64_t *value);
+void tac_code_id(tac_codec *codec, tac_id *id);
+
+/* These refuse what is beyond ±limit or not a number, in both directions: what is written can be read. */
+void tac_code_float(tac_codec *codec, float *value, float limit, const char *name);
+void tac_code_vec3(tac_codec *codec, tac_vec3 *value, float limit, const char *name);
+void tac_code_position(tac_codec *codec, tac_position *value, double limit, const char *name);
+
+/* Refuses one that is not of unit length, and keeps the bits of one that is. */
+void tac_code_rotation(tac_codec *codec, tac_quat *value, const char *name);
+
+/* Replaces a number that was written at this offset before it was known. */
+void tac_buffer_patch_u32(tac_buffer *buffer, size_t offset, uint32_t value);
+
+/* Any change within eight aligned bytes changes it. It guards against accidents, not against forgery. */
+uint64_t tac_checksum(tac_span span);
