@@ -1,5 +1,5 @@
 /* Keeps the drives in a dense list. A despawn needs no word here: the next write finds the entity dead,
- * whether it went by itself or with its parent. */
+ * whether it went by itself, with its parent or out of bounds. */
 #include "scene/drives.h"
 
 #include "support/error.h"
@@ -33,7 +33,8 @@ tac_status tac_drives_write(tac_drives *drives, tac_cast *cast, tac_world *world
         const tac_driven *driven = &drives->items[i];
         if (tac_entity_is_alive(driven->entity) && drive_is_set(&driven->drive)) {
             tac_vec3 velocity = driven_velocity(&driven->drive, tac_entity_velocity(driven->entity));
-            TAC_TRY(tac_entity_write_velocity(world, driven->entity, velocity));
+            tac_status status = tac_entity_write_velocity(world, driven->entity, velocity);
+            if (status != TAC_ERR_WRONG_KIND) TAC_TRY(status); /* a body that was made static waits */
             i++;
         } else {
             forget(drives, cast, i);

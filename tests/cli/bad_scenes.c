@@ -3,12 +3,6 @@
 
 #include "cli/support/command.h"
 
-#define EXPECT_BAD_ENTITY(keys, ...) \
-    EXPECT_BAD_SCENE(json("{'entities': [{'id': 'a', %s}]}", keys), __VA_ARGS__)
-#define EXPECT_BAD_ACTION(keys, ...)                                                                      \
-    EXPECT_BAD_SCENE(json("{'ticks': 1, 'entities': [{'id': 'a'}], 'actions': [{'tick': 9, %s}]}", keys), \
-                     __VA_ARGS__)
-
 TEST(the_place_is_a_line_and_a_path) {
     EXPECT_BAD_SCENE("{'entities': [ /* one\ntwo */\n{'id': 'radius'},\n{'data': {'shape': [1, '}']},\n"
                      "'id': 'b', 'shape': {'type': 'ball', // five\n'radius': -1\n}}]}",

@@ -81,10 +81,10 @@ TEST(people_get_aligned_events_and_a_summary) {
     outcome got = TACTUS("run", save_pickup("coin"));
     assert_int_equal(got.status, 0);
     assert_string_equal(got.err, "");
-    expect_in_order(got.out, WORDS("tick  event  a       b       details\n",
-                                   "   1  start  coin    hero    sensed at (",
-                                   "   2  query  look            overlaps hero\n",
-                                   "   2  stop   coin    hero    despawned\n",
+    expect_in_order(got.out, WORDS("tick  event   a       b       details\n",
+                                   "   1  start   coin    hero    sensed at (",
+                                   "   2  query   look            overlaps hero\n",
+                                   "   2  stop    coin    hero    despawned\n",
                                    "contacts  1 start, 1 stop, 0 still open\n"));
 }
 
@@ -99,4 +99,13 @@ TEST(the_shell_example_never_touches_a_prism) {
     outcome got = play_file(TACTUS_SOURCE_DIR "/examples/scenes/shells.json");
     EXPECT_TEXT(got.out, "reshaped", "'starts':5,'stops':5");
     EXPECT(!strstr(got.out, "\"reached_body\":true"));
+}
+
+TEST(the_level_example_shows_what_its_comment_says) {
+    outcome got = play_file(TACTUS_SOURCE_DIR "/examples/scenes/level.json");
+    assert_string_equal(got.err, "");
+    expect_in_order(got.out, WORDS("'a':'hero','b':'door'", "'name':'shot','hits':[{'id':'lamp'",
+                                   "'joint_broken'", "'impact'"));
+    EXPECT_TEXT(got.out, "'out_of_bounds'");
+    EXPECT_TEXT(state_of(got, "hero"), "'grounded':true,'ground':'ramp'");
 }

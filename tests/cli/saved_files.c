@@ -72,7 +72,8 @@ TEST(a_name_and_each_spelling_of_its_uuid_are_one_id) {
         outcome got =
             play_in_space(1, "{'id': 'hero'}", json("{'tick': 1, 'op': 'despawn', 'id': '%s'}", *spellings));
         EXPECT_TEXT(got.out, "'entities':0");
-        state_of(play_in_space(0, json("{'id': '%s'}", *spellings), ""), *spellings);
+        state_of(play_in_space(0, json("{'id': '%s'}", *spellings), ""),
+                 "cafb680d-0306-5193-81cb-917ccacdaa35");
     }
 }
 
@@ -90,4 +91,16 @@ TEST(a_damaged_file_runs_or_is_refused) {
         outcome got = TACTUS("run", save_bytes(text, size), "--ticks", "3");
         if (got.status != 0) EXPECT_REFUSAL(got, "scene.json");
     }
+}
+
+static outcome play_with_id(const char *id) {
+    return play_in_space(
+        1, json("{'id': '%s'}, {'id': '%s', 'repeat': {'count': [1, 1, 1], 'step': [0, 0, 0]}}", id, id), "");
+}
+
+TEST(a_uuid_is_printed_in_its_usual_spelling) {
+    const char *usual = "cafb680d-0306-5193-81cb-917ccacdaa35", *other = "{CAFB680D0306519381CB917CCACDAA35}";
+    outcome clean = play_with_id(usual);
+    EXPECT_TEXT(clean.out, json("'id':'%s'", usual), json("'id':'%s/0'", usual));
+    assert_string_equal(results_of(play_with_id(other)), results_of(clean));
 }

@@ -1,6 +1,7 @@
 /* Starts the command as a child process, and keeps the files and memory that takes. */
 #include "cli/support/command.h"
 
+#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,17 +16,25 @@ typedef struct block {
 } block;
 
 static block *blocks;
-static char folder[PATH_SIZE], scene_path[PATH_SIZE + sizeof "/scene.json"];
+static char folder[PATH_SIZE];
+
+static void remove_folder(void) {
+    DIR *listing = opendir(folder);
+    if (!listing) return;
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
+        unlinkat(dirfd(listing), entry->d_name, 0);
+    }
+    closedir(listing);
+    rmdir(folder);
+}
 
 __attribute__((destructor)) static void clean_up(void) {
+    remove_folder();
     while (blocks) {
         block *next = blocks->next;
         free(blocks);
         blocks = next;
     }
-    if (scene_path[0] == '\0') return;
-    unlink(scene_path);
-    rmdir(folder);
 }
 
 void *lasting_memory(size_t size) {
@@ -56,18 +65,29 @@ const char *repeated(const char *text, size_t count) {
     return copies;
 }
 
-const char *save_bytes(const void *bytes, size_t size) {
-    if (scene_path[0] == '\0') {
+const char *path_beside_scene(const char *name) {
+    if (folder[0] == '\0') {
         const char *temporary = getenv("TMPDIR");
         snprintf(folder, sizeof folder, "%s/tactus-XXXXXX", temporary ? temporary : "/tmp");
         EXPECT(mkdtemp(folder));
-        snprintf(scene_path, sizeof scene_path, "%s/scene.json", folder);
     }
-    FILE *file = fopen(scene_path, "wb");
+    size_t size = strlen(folder) + strlen(name) + sizeof "/";
+    char *path = lasting_memory(size);
+    snprintf(path, size, "%s/%s", folder, name);
+    return path;
+}
+
+const char *save_file(const char *name, const void *bytes, size_t size) {
+    const char *path = path_beside_scene(name);
+    FILE *file = fopen(path, "wb");
     EXPECT(file);
     EXPECT(fwrite(bytes, 1, size, file) == size);
     EXPECT(fclose(file) == 0);
-    return scene_path;
+    return path;
+}
+
+const char *save_bytes(const void *bytes, size_t size) {
+    return save_file("scene.json", bytes, size);
 }
 
 const char *save_scene(const char *text) {
@@ -98,6 +118,7 @@ _Noreturn static void become_tactus(invocation how, int input, int out, int err)
     const char *words[MAX_ARGUMENTS + 2] = {TACTUS_COMMAND};
     for (size_t i = 0; i < MAX_ARGUMENTS && how.arguments[i]; i++) words[i + 1] = how.arguments[i];
     if (how.simd) setenv("TACTUS_SIMD", how.simd, 1);
+    if (how.folder && chdir(how.folder) != 0) _exit(127);
     dup2(input, STDIN_FILENO);
     dup2(out, STDOUT_FILENO);
     dup2(err, STDERR_FILENO);

@@ -12,6 +12,7 @@ typedef struct invocation {
     const char *const *arguments; /* Ended by NULL. */
     const char *input;            /* Sent through a pipe, so at most a few KiB; NULL for none. */
     const char *simd;             /* For TACTUS_SIMD, or NULL. */
+    const char *folder;           /* The working directory, or NULL. */
     int out;                      /* A descriptor for standard output; 0 to collect the text. */
 } invocation;
 
@@ -19,6 +20,12 @@ typedef struct invocation {
 
 outcome invoke(invocation how);
 #define TACTUS(...) invoke((invocation){.arguments = WORDS(__VA_ARGS__)})
+
+/* The path of a file in the folder of scene.json. Whatever is made there is removed at the end. */
+const char *path_beside_scene(const char *name);
+
+/* Writes a file there, and returns its path. */
+const char *save_file(const char *name, const void *bytes, size_t size);
 
 /* Writes the file scene.json, anew each time, and returns its path. */
 const char *save_bytes(const void *bytes, size_t size);
@@ -43,3 +50,8 @@ void expect_text(const char *text, const char *const *words, const char *file, i
 void expect_refusal(outcome got, const char *const *words, const char *file, int line);
 #define EXPECT_REFUSAL(got, ...) expect_refusal((got), WORDS(__VA_ARGS__), __FILE__, __LINE__)
 #define EXPECT_BAD_SCENE(text, ...) EXPECT_REFUSAL(TACTUS("run", save_scene(text)), "scene.json", __VA_ARGS__)
+#define EXPECT_BAD_ENTITY(keys, ...) \
+    EXPECT_BAD_SCENE(json("{'entities': [{'id': 'a', %s}]}", keys), __VA_ARGS__)
+#define EXPECT_BAD_ACTION(keys, ...)                                                                      \
+    EXPECT_BAD_SCENE(json("{'ticks': 1, 'entities': [{'id': 'a'}], 'actions': [{'tick': 9, %s}]}", keys), \
+                     __VA_ARGS__)

@@ -42,6 +42,22 @@ static inline const char *state_of(outcome got, const char *id) {
     return line_with(got, json("'state','id':'%s'", id));
 }
 
+static inline const char *answer_to(outcome got, const char *query) {
+    return line_with(got, json("'name':'%s'", query));
+}
+
+/* The first hit of a query, as a line of its own. */
+static inline const char *hit_of(outcome got, const char *query) {
+    const char *hit = strstr(answer_to(got, query), "[{");
+    if (!hit) FAIL("nothing is hit in %s", answer_to(got, query));
+    return json("%.*s}", (int)strcspn(hit + 1, "}"), hit + 1);
+}
+
+/* What a run prints for people, with the states, of the scene that was played last. */
+static inline const char *replayed_for_people(void) {
+    return TACTUS("run", path_beside_scene("scene.json"), "--states").out;
+}
+
 /* The number under a key of a line, or the one at `index` of the list there. */
 static inline double number_in(const char *line, const char *key, size_t index) {
     json_t *parsed = json_loads(line, 0, NULL);
@@ -58,4 +74,11 @@ static inline const char *results_of(outcome got) {
     const char *times = strstr(got.out, "\"tick_ms\"");
     EXPECT(times);
     return json("%.*s", (int)(times - got.out), got.out);
+}
+
+/* An action of tick 1: a ray straight down from a height of 10 m. */
+static inline const char *ray_down(const char *name, double x, double z) {
+    return json("{'tick': 1, 'op': 'raycast', 'name': '%s', 'origin': [%.17g, 10, %.17g], 'direction': [0, "
+                "-1, 0], 'max_distance': 20}",
+                name, x, z);
 }
