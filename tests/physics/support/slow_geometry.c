@@ -265,10 +265,14 @@ static double travel_to_gap(piece mover, point unit, const piece *target, double
     return INFINITY;
 }
 
-static bool is_in_front(const piece *subject, const piece *triangle) {
+/* It starts wholly in front, and its middle is not yet behind at the touch, as it could be at an open rim. */
+static bool comes_from_the_front(const piece *mover, point unit, double travel, const piece *triangle) {
     point front = cross(triangle->edges[0].along, triangle->edges[1].along);
     front = add_scaled(at(0, 0, 0), 1 / magnitude_of(front), front);
-    return shadow_of(subject, front).low > dot(triangle->corners[0], front);
+    shadow start = shadow_of(mover, front);
+    double plane = dot(triangle->corners[0], front),
+           middle = (start.low + start.high) / 2 + travel * dot(unit, front);
+    return start.low > plane && (middle > plane || start.low == start.high);
 }
 
 double slow_cast(const figure *mover, point unit, const figure *target, double gap, bool fronts_only) {
@@ -277,8 +281,10 @@ double slow_cast(const figure *mover, point unit, const figure *target, double g
         piece moved = piece_of(mover, i);
         for (size_t j = 0; j < piece_count(target); j++) {
             piece met = piece_of(target, j);
-            if (fronts_only && has_triangles(target) && !is_in_front(&moved, &met)) continue;
-            first = fmin(first, travel_to_gap(moved, unit, &met, gap));
+            double travel = travel_to_gap(moved, unit, &met, gap);
+            if (fronts_only && has_triangles(target) && !comes_from_the_front(&moved, unit, travel, &met))
+                continue;
+            first = fmin(first, travel);
         }
     }
     return first;

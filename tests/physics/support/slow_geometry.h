@@ -48,7 +48,7 @@ separation slow_separation(const figure *a, const figure *b);
 /* The same to one child or triangle of `b`, or with TAC_NO_FEATURE to all of it. */
 separation slow_separation_at(const figure *a, const figure *b, uint32_t feature);
 /* How far `mover` goes along a direction until it is within `gap` of `target`, or INFINITY. `fronts_only`
- * leaves out the triangles that it does not start in front of. */
+ * leaves out the triangles that it does not come at from the front. */
 double slow_cast(const figure *mover, point unit, const figure *target, double gap, bool fronts_only);
 /* From a point to the box, along the world's axes, around the shape or the shell's oriented bounds. */
 double slow_distance_to_bounds(const figure *subject, point from);
