@@ -83,24 +83,36 @@ TEST(a_joint_acts_only_while_one_of_its_bodies_is_dynamic) {
     rig_destroy(sim);
 }
 
-/* S10 */
-TEST(a_kinematic_partner_that_is_restored_on_the_move_wakes_what_hangs_on_it) {
+/* Welds a crate below a culled body of this kind that was moving along z at 2 m/s. Once the crate sleeps, the
+ * body is restored for half a second. Gives the mean of their velocities. */
+static tac_vec3 velocity_after_restoring(tac_body_kind kind) {
     tac_physics_def def = tac_physics_def_default();
     def.lod_radius = 10;
     rig sim = rig_from(def);
     body eye = kinematic_sensor(ball(0.1), at(100, 0, 0));
     eye.collider.focus = true;
     tac_id focus = spawn(sim, eye);
-    body made = moving(kinematic_solid(cube(0.5), at(0, 0, 0)), vec(0, 0, 2));
+    body made = moving(dynamic_solid(cube(0.5), at(0, 0, 0)), vec(0, 0, 2));
+    made.collider.body = kind;
     made.collider.cullable = true;
-    tac_id crane = spawn(sim, made);
+    tac_id holder = spawn(sim, made);
     tac_id crate = spawn(sim, dynamic_solid(cube(0.5), at(0, -2, 0)));
-    join(sim, joint_of(TAC_JOINT_FIXED, crane, crate, at(0, -1, 0)));
+    join(sim, joint_of(TAC_JOINT_FIXED, holder, crate, at(0, -1, 0)));
     ticks(sim, 60);
-    EXPECT(state_of(sim, crate).asleep);
+    EXPECT(state_of(sim, holder).culled && state_of(sim, crate).asleep);
+    EXPECT_XYZ(position_of(sim, crate), 0, -2, 0, 0.001);
 
     teleport(sim, focus, at(5, 0, 0));
     ticks(sim, 30);
-    EXPECT_XYZ(position_of(sim, crate), 0, -2, 1, 0.001);
+    tac_vec3 a = velocity_of(sim, holder), b = velocity_of(sim, crate);
     rig_destroy(sim);
+    return vec((a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2);
+}
+
+/* S10 */
+TEST(a_culled_partner_is_fixed_until_it_is_restored) {
+    tac_vec3 falling = velocity_after_restoring(TAC_BODY_DYNAMIC);
+    EXPECT_XYZ(falling, 0, -GRAVITY / 2, 1, 0.005);
+    tac_vec3 carried = velocity_after_restoring(TAC_BODY_KINEMATIC);
+    EXPECT_XYZ(carried, 0, 0, 2, 0.005);
 }

@@ -167,30 +167,6 @@ TEST(a_driving_motor_keeps_its_body_awake_however_slow) {
     rig_destroy(set.sim);
 }
 
-/* S10 */
-TEST(a_culled_partner_is_fixed_until_it_is_restored) {
-    tac_physics_def def = tac_physics_def_default();
-    def.lod_radius = 10;
-    rig sim = rig_from(def);
-    body eye = kinematic_sensor(ball(0.1), at(100, 0, 0));
-    eye.collider.focus = true;
-    tac_id focus = spawn(sim, eye);
-    body far = moving(dynamic_solid(cube(0.5), at(0, 0, 0)), vec(0, 0, 2));
-    far.collider.cullable = true;
-    tac_id frozen = spawn(sim, far);
-    tac_id crate = spawn(sim, dynamic_solid(cube(0.5), at(0, -2, 0)));
-    join(sim, joint_of(TAC_JOINT_FIXED, frozen, crate, at(0, -1, 0)));
-    ticks(sim, 60);
-    EXPECT(state_of(sim, frozen).culled && state_of(sim, crate).asleep);
-    EXPECT_XYZ(position_of(sim, crate), 0, -2, 0, 0.001);
-
-    teleport(sim, focus, at(5, 0, 0));
-    ticks(sim, 30);
-    EXPECT_NEAR(velocity_of(sim, frozen).y + velocity_of(sim, crate).y, -GRAVITY, 0.01);
-    EXPECT_NEAR(velocity_of(sim, frozen).z + velocity_of(sim, crate).z, 2, 0.01);
-    rig_destroy(sim);
-}
-
 TEST(many_joints_are_found_by_their_own_ids_or_by_made_ones) {
     enum { COUNT = 500 };
     hanging set = hanging_from_a_beam();

@@ -32,18 +32,18 @@ typedef struct swing_twist {
 } swing_twist;
 
 /* `first`, and then `second`. */
-TAC_ALWAYS_INLINE lanes4 composed(lanes4 second, lanes4 first) {
+JOINT_INLINE lanes4 composed(lanes4 second, lanes4 first) {
     lanes3 xyz = lanes3_add_scaled(lanes3_cross(second.xyz, first.xyz), second.xyz, first.w);
     return (lanes4){lanes3_add_scaled(xyz, first.xyz, second.w),
                     second.w * first.w - lanes3_dot(second.xyz, first.xyz)};
 }
 
-TAC_ALWAYS_INLINE lanes lanes_sign(lanes value) {
+JOINT_INLINE lanes lanes_sign(lanes value) {
     return lanes_select(value < 0, lanes_splat(-1), lanes_splat(1));
 }
 
 /* b's frame in a's, by the shorter way round. */
-TAC_ALWAYS_INLINE lanes4 relative_rotation(const joint_pose *pose) {
+JOINT_INLINE lanes4 relative_rotation(const joint_pose *pose) {
     lanes4 q = composed((lanes4){pose->frames[0].xyz, -pose->frames[0].w}, pose->frames[1]);
     lanes sign = lanes_sign(q.w);
     return (lanes4){lanes3_scale(q.xyz, sign), q.w * sign};
@@ -51,14 +51,14 @@ TAC_ALWAYS_INLINE lanes4 relative_rotation(const joint_pose *pose) {
 
 /* The angle of a rotation, from the sine and the cosine, not negative, of its half. Two halvings bring the
  * tangent below 0.42, where seven terms of the arctangent's series are good to 1e-7. */
-TAC_ALWAYS_INLINE lanes angle_from_half(lanes sine, lanes cosine) {
+JOINT_INLINE lanes angle_from_half(lanes sine, lanes cosine) {
     lanes beside = 1 + cosine;
     lanes tangent = sine / (beside + lanes_sqrt(2 * beside)), square = tangent * tangent;
     lanes tail = 1.0F / 7 - square * (1.0F / 9 - square * (1.0F / 11 - square * (1.0F / 13)));
     return 8 * tangent * (1 - square * (1.0F / 3 - square * (1.0F / 5 - square * tail)));
 }
 
-TAC_ALWAYS_INLINE swing_twist split_rotation(lanes4 q) {
+JOINT_INLINE swing_twist split_rotation(lanes4 q) {
     lanes length = lanes_sqrt(q.xyz.x * q.xyz.x + q.w * q.w);
     lane_mask defined = length > LEAST_LENGTH;
     lanes to_unit = 1 / lanes_max(length, lanes_splat(LEAST_LENGTH));
@@ -69,27 +69,25 @@ TAC_ALWAYS_INLINE swing_twist split_rotation(lanes4 q) {
 }
 
 /* Of the twists that are whole turns apart, the nearest to an estimate. */
-TAC_ALWAYS_INLINE lanes twist_near(const swing_twist *parts, lanes estimate) {
+JOINT_INLINE lanes twist_near(const swing_twist *parts, lanes estimate) {
     lanes twist = angle_from_half(parts->twist_sine, parts->twist_cosine);
     return twist + TAC_ROUND((estimate - twist) * (0.5F / TAC_PI)) * (2 * TAC_PI);
 }
 
 /* Sets the biases of `count` locked rows, from their errors. */
-TAC_ALWAYS_INLINE void mend(const tac_solve *solve, const joint_cursor *at, int first, int count,
-                            lanes3 errors) {
+JOINT_INLINE void mend(const tac_solve *solve, const joint_cursor *at, int first, int count, lanes3 errors) {
     lanes allowed = MAX_MENDING_SPEED / lanes_max(lanes3_length(errors), lanes_splat(LEAST_LENGTH));
     lanes rate = lanes_min(lanes_splat(solve->in_joints.rate), allowed);
     FOR_ROWS(row, 0, count) at->block->biases[first + row] = rate * *lanes3_part(&errors, row);
 }
 
-TAC_ALWAYS_INLINE void lock_all_turning(const tac_solve *solve, const joint_cursor *at,
-                                        const joint_pose *pose) {
+JOINT_INLINE void lock_all_turning(const tac_solve *solve, const joint_cursor *at, const joint_pose *pose) {
     lanes3 error = lanes3_scale(relative_rotation(pose).xyz, lanes_splat(2));
     mend(solve, at, at->layout.linear_locks, 3, lanes33_times(&pose->axes, error));
 }
 
 /* The rows are a's axes, carried halfway to b's, so that neither side is favoured. */
-TAC_ALWAYS_INLINE void aim_hinge(const tac_solve *solve, const joint_cursor *at, const joint_pose *pose) {
+JOINT_INLINE void aim_hinge(const tac_solve *solve, const joint_cursor *at, const joint_pose *pose) {
     joint_block *block = at->block;
     swing_twist parts = split_rotation(relative_rotation(pose));
     lanes3 mirror = {1 + parts.halfway.x, parts.halfway.y, parts.halfway.z};
@@ -105,7 +103,7 @@ TAC_ALWAYS_INLINE void aim_hinge(const tac_solve *solve, const joint_cursor *at,
 }
 
 /* The free rows are the twist and the swing. */
-TAC_ALWAYS_INLINE void aim_socket(const joint_cursor *at, const joint_pose *pose) {
+JOINT_INLINE void aim_socket(const joint_cursor *at, const joint_pose *pose) {
     joint_block *block = at->block;
     swing_twist parts = split_rotation(relative_rotation(pose));
     lanes gearing = 1 / lanes_max(parts.swing_cosine, lanes_splat(LEAST_SWING_COSINE));
@@ -121,7 +119,7 @@ TAC_ALWAYS_INLINE void aim_socket(const joint_cursor *at, const joint_pose *pose
 }
 
 /* The rail is a's, and it is pushed where b's anchor is now. */
-TAC_ALWAYS_INLINE void aim_slider(const tac_solve *solve, const joint_cursor *at, const joint_pose *pose) {
+JOINT_INLINE void aim_slider(const tac_solve *solve, const joint_cursor *at, const joint_pose *pose) {
     joint_block *block = at->block;
     const lanes33 *axes = &pose->axes;
     block->sides[0].arm = lanes3_add(block->sides[0].arm, pose->gap);
@@ -135,7 +133,7 @@ TAC_ALWAYS_INLINE void aim_slider(const tac_solve *solve, const joint_cursor *at
     block->free[0].position = travel.x;
 }
 
-TAC_ALWAYS_INLINE void aim_distance(const joint_cursor *at, const joint_pose *pose) {
+JOINT_INLINE void aim_distance(const joint_cursor *at, const joint_pose *pose) {
     lanes length = lanes3_length(pose->gap);
     lanes3 direction = lanes3_scale(pose->gap, 1 / lanes_max(length, lanes_splat(LEAST_LENGTH)));
     at->block->directions[0] = lanes3_select(length > LEAST_LENGTH, direction, lanes3_splat(vec3(0, -1, 0)));
@@ -144,7 +142,7 @@ TAC_ALWAYS_INLINE void aim_distance(const joint_cursor *at, const joint_pose *po
 
 /* Turns it as its body will be at the end of the step. Only a fast ball makes over half a turn, so the roots
  * and divisions of the general way are seldom needed. */
-TAC_ALWAYS_INLINE lanes4 frame_after(lanes4 frame, lanes3 turn) {
+JOINT_INLINE lanes4 frame_after(lanes4 frame, lanes3 turn) {
     lanes square = 0.25F * lanes3_dot(turn, turn);
     lanes4 after =
         composed((lanes4){lanes3_scale(turn, 0.5F * TAC_SINE_OVER_ANGLE(square)), TAC_COSINE(square)}, frame);
@@ -155,7 +153,7 @@ TAC_ALWAYS_INLINE lanes4 frame_after(lanes4 frame, lanes3 turn) {
 }
 
 /* Also sets the arms. */
-TAC_ALWAYS_INLINE joint_pose reach_pose(const tac_solve *solve, const joint_cursor *at) {
+JOINT_INLINE joint_pose reach_pose(const tac_solve *solve, const joint_cursor *at) {
     joint_block *block = at->block;
     joint_pose pose;
     lanes6 moved[2];
@@ -173,7 +171,7 @@ TAC_ALWAYS_INLINE joint_pose reach_pose(const tac_solve *solve, const joint_curs
     return pose;
 }
 
-TAC_ALWAYS_INLINE void aim_rows(const tac_solve *solve, const joint_cursor *at) {
+JOINT_INLINE void aim_rows(const tac_solve *solve, const joint_cursor *at) {
     joint_pose pose = reach_pose(solve, at);
     if (at->layout.linear_locks == 3) mend(solve, at, 0, 3, pose.gap);
     switch (at->kind) {

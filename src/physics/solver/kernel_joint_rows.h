@@ -10,8 +10,19 @@
 
 enum { MAX_ROWS = 6, MAX_FREE_ROWS = 2 };
 
-/* The rows must be unrolled for their layout to become constants. */
-#define FOR_ROWS(row, first, end) _Pragma("GCC unroll 6") for (int(row) = (first); (row) < (end); (row)++)
+/* Inlining and unrolling make a kind's layout constant. Under AddressSanitizer they would take minutes to
+ * compile. Clang unrolls well unasked. */
+#ifdef __SANITIZE_ADDRESS__
+#define JOINT_INLINE static inline
+#else
+#define JOINT_INLINE TAC_ALWAYS_INLINE
+#endif
+#if defined(__clang__) || defined(__SANITIZE_ADDRESS__)
+#define UNROLLED
+#else
+#define UNROLLED _Pragma("GCC unroll 6")
+#endif
+#define FOR_ROWS(row, first, end) UNROLLED for (int(row) = (first); (row) < (end); (row)++)
 
 /* A constant in each copy of a kernel. Where three rows of a sort are locked, they are the world's axes. */
 typedef struct row_layout {
@@ -72,37 +83,46 @@ typedef struct joint_cursor {
     tac_joint_kind kind;
     row_layout layout;
     joint_block *block;
-    const uint32_t *joints, *bodies[2], *targets[2];
+    const tac_joint_batch *batch;
+    uint32_t first; /* lane */
 } joint_cursor;
 
-TAC_ALWAYS_INLINE lanes *coupling_of(const joint_cursor *at, int later, int earlier) {
+JOINT_INLINE const uint32_t *joints_of(const joint_cursor *at) {
+    return at->batch->joints + at->first;
+}
+
+JOINT_INLINE const uint32_t *bodies_of(const joint_cursor *at, int side) {
+    return at->batch->bodies[side] + at->first;
+}
+
+JOINT_INLINE lanes *coupling_of(const joint_cursor *at, int later, int earlier) {
     return &at->block->couplings[later * (later - 1) / 2 + earlier];
 }
 
-TAC_ALWAYS_INLINE bool row_is_linear(const joint_cursor *at, int row) {
+JOINT_INLINE bool row_is_linear(const joint_cursor *at, int row) {
     return row < at->layout.locks ? row < at->layout.linear_locks : at->layout.free_is_linear;
 }
 
 /* Which of the world's axes a row is, or −1. */
-TAC_ALWAYS_INLINE int row_world_axis(const joint_cursor *at, int row) {
+JOINT_INLINE int row_world_axis(const joint_cursor *at, int row) {
     int linear = at->layout.linear_locks, angular = at->layout.locks - linear;
     if (row < linear) return linear == 3 ? row : -1;
     return row < at->layout.locks && angular == 3 ? row - linear : -1;
 }
 
-TAC_ALWAYS_INLINE lanes *lanes3_part(lanes3 *v, int axis) {
+JOINT_INLINE lanes *lanes3_part(lanes3 *v, int axis) {
     if (axis == 0) return &v->x;
     return axis == 1 ? &v->y : &v->z;
 }
 
-TAC_ALWAYS_INLINE lanes along_row(const joint_cursor *at, int row, lanes6 both) {
+JOINT_INLINE lanes along_row(const joint_cursor *at, int row, lanes6 both) {
     lanes3 v = row_is_linear(at, row) ? both.linear : both.angular;
     int axis = row_world_axis(at, row);
     return axis < 0 ? lanes3_dot(at->block->directions[row], v) : *lanes3_part(&v, axis);
 }
 
 /* What impulses on the first `count` rows come to. */
-TAC_ALWAYS_INLINE lanes6 sum_of_rows(const joint_cursor *at, const lanes *impulses, int count) {
+JOINT_INLINE lanes6 sum_of_rows(const joint_cursor *at, const lanes *impulses, int count) {
     lanes6 sum = {lanes3_zero(), lanes3_zero()};
     FOR_ROWS(row, 0, count) {
         lanes3 *part = row_is_linear(at, row) ? &sum.linear : &sum.angular;
@@ -116,45 +136,46 @@ TAC_ALWAYS_INLINE lanes6 sum_of_rows(const joint_cursor *at, const lanes *impuls
     return sum;
 }
 
-TAC_ALWAYS_INLINE lanes33 inverse_inertia_of(const joint_side *side) {
+JOINT_INLINE lanes33 inverse_inertia_of(const joint_side *side) {
     lanes3 own = side->inverse_inertia_diagonal, off = side->inverse_inertia_products;
     return (lanes33){{own.x, off.x, off.y}, {off.x, own.y, off.z}, {off.y, off.z, own.z}};
 }
 
-TAC_ALWAYS_INLINE lanes3 spin_from(const joint_side *side, lanes3 moment) {
+JOINT_INLINE lanes3 spin_from(const joint_side *side, lanes3 moment) {
     lanes33 matrix = inverse_inertia_of(side);
     return lanes33_times(&matrix, moment);
 }
 
 /* An impulse at the anchor, as one at the pivot. */
-TAC_ALWAYS_INLINE lanes6 about_pivot(const joint_side *side, lanes6 impulse) {
+JOINT_INLINE lanes6 about_pivot(const joint_side *side, lanes6 impulse) {
     return (lanes6){impulse.linear, lanes3_add(lanes3_cross(side->arm, impulse.linear), impulse.angular)};
 }
 
 /* A motion after an impulse at the pivot, which is added or else taken away. */
-TAC_ALWAYS_INLINE lanes6 pushed(const joint_side *side, lanes6 motion, lanes6 impulse, bool adds) {
+JOINT_INLINE lanes6 pushed(const joint_side *side, lanes6 motion, lanes6 impulse, bool adds) {
     lanes3 linear = lanes3_scale(impulse.linear, side->inverse_mass);
     lanes3 angular = spin_from(side, impulse.angular);
     return adds ? (lanes6){lanes3_add(motion.linear, linear), lanes3_add(motion.angular, angular)}
                 : (lanes6){lanes3_sub(motion.linear, linear), lanes3_sub(motion.angular, angular)};
 }
 
-TAC_ALWAYS_INLINE lanes6 lanes6_sub(lanes6 a, lanes6 b) {
+JOINT_INLINE lanes6 lanes6_sub(lanes6 a, lanes6 b) {
     return (lanes6){lanes3_sub(a.linear, b.linear), lanes3_sub(a.angular, b.angular)};
 }
 
-TAC_ALWAYS_INLINE lanes6 motion_at_anchor(const joint_side *side, lanes6 motion) {
+JOINT_INLINE lanes6 motion_at_anchor(const joint_side *side, lanes6 motion) {
     return (lanes6){lanes3_add(motion.linear, lanes3_cross(motion.angular, side->arm)), motion.angular};
 }
 
-TAC_ALWAYS_INLINE lanes6 gather_side(const tac_twist *twists, const joint_cursor *at, int side) {
-    return (lanes6){lanes_gather(QUADS(twists, linear, at->bodies[side])).xyz,
-                    lanes_gather(QUADS(twists, angular, at->bodies[side])).xyz};
+JOINT_INLINE lanes6 gather_side(const tac_twist *twists, const joint_cursor *at, int side) {
+    return (lanes6){lanes_gather(QUADS(twists, linear, bodies_of(at, side))).xyz,
+                    lanes_gather(QUADS(twists, angular, bodies_of(at, side))).xyz};
 }
 
-TAC_ALWAYS_INLINE void scatter_side(tac_twist *twists, const joint_cursor *at, int side, lanes6 motion) {
-    lanes3_scatter(QUADS(twists, linear, at->targets[side]), motion.linear);
-    lanes3_scatter(QUADS(twists, angular, at->targets[side]), motion.angular);
+JOINT_INLINE void scatter_side(tac_twist *twists, const joint_cursor *at, int side, lanes6 motion) {
+    const uint32_t *targets = at->batch->targets[side] + at->first;
+    lanes3_scatter(QUADS(twists, linear, targets), motion.linear);
+    lanes3_scatter(QUADS(twists, angular, targets), motion.angular);
 }
 
 /* Each row is made this much more yielding than it is. That is more than rounding can take away in the
@@ -162,7 +183,7 @@ TAC_ALWAYS_INLINE void scatter_side(tac_twist *twists, const joint_cursor *at, i
 static const float ROW_SLACK = 4e-6F;
 
 /* The spin that a unit of impulse along a row gives. For one of the world's axes, the zeros are left out. */
-TAC_ALWAYS_INLINE lanes3 spin_from_row(const joint_cursor *at, int row, const joint_side *side) {
+JOINT_INLINE lanes3 spin_from_row(const joint_cursor *at, int row, const joint_side *side) {
     int axis = row_world_axis(at, row);
     if (axis < 0) {
         lanes3 direction = at->block->directions[row];
@@ -178,7 +199,7 @@ TAC_ALWAYS_INLINE lanes3 spin_from_row(const joint_cursor *at, int row, const jo
 }
 
 /* Fills the lower triangle with the speed of each row for a unit of impulse on each. */
-TAC_ALWAYS_INLINE void couple_rows(const joint_cursor *at, lanes speeds[MAX_ROWS][MAX_ROWS]) {
+JOINT_INLINE void couple_rows(const joint_cursor *at, lanes speeds[MAX_ROWS][MAX_ROWS]) {
     const joint_side *a = &at->block->sides[0], *b = &at->block->sides[1];
     FOR_ROWS(row, 0, at->layout.rows) {
         lanes3 spin_a = spin_from_row(at, row, a), spin_b = spin_from_row(at, row, b);
@@ -194,7 +215,7 @@ TAC_ALWAYS_INLINE void couple_rows(const joint_cursor *at, lanes speeds[MAX_ROWS
 
 /* Eliminates the locked rows in turn. A row that nothing can move, as between bodies that cannot turn, gets
  * no mass and drops out. */
-TAC_ALWAYS_INLINE void factor_rows(const joint_cursor *at) {
+JOINT_INLINE void factor_rows(const joint_cursor *at) {
     lanes speeds[MAX_ROWS][MAX_ROWS], slacks[MAX_ROWS];
     couple_rows(at, speeds);
     int locks = at->layout.locks, rows = at->layout.rows;

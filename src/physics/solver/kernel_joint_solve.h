@@ -17,37 +17,37 @@ typedef struct free_motion {
     lanes change; /* of its impulse, so far */
 } free_motion;
 
-TAC_ALWAYS_INLINE lanes lanes_clamp(lanes value, lanes low, lanes high) {
+JOINT_INLINE lanes lanes_clamp(lanes value, lanes low, lanes high) {
     return lanes_min(lanes_max(value, low), high);
 }
 
 /* The impulse that, in place of `accumulated`, would give the row this speed. */
-TAC_ALWAYS_INLINE lanes impulse_for(const free_motion *row, lanes accumulated, lanes speed) {
+JOINT_INLINE lanes impulse_for(const free_motion *row, lanes accumulated, lanes speed) {
     return accumulated + row->mass * (speed - row->speed);
 }
 
-TAC_ALWAYS_INLINE void replace_impulse(free_motion *row, lanes *accumulated, lanes impulse) {
+JOINT_INLINE void replace_impulse(free_motion *row, lanes *accumulated, lanes impulse) {
     row->change += impulse - *accumulated;
     row->speed += (impulse - *accumulated) * row->yield;
     *accumulated = impulse;
 }
 
 /* How fast a limit may be neared. Within it, the gap may just close. Past it, pushing leads back. */
-TAC_ALWAYS_INLINE lanes allowed_speed(const tac_solve *solve, lanes gap, bool pushing) {
+JOINT_INLINE lanes allowed_speed(const tac_solve *solve, lanes gap, bool pushing) {
     lanes back =
         pushing ? lanes_max(solve->in_joints.rate * gap, lanes_splat(-MAX_MENDING_SPEED)) : lanes_splat(0);
     return lanes_select(gap > 0, gap * (1 / solve->substep), back);
 }
 
-TAC_ALWAYS_INLINE lanes softened(const tac_solve *solve, lanes impulse, lanes gap, bool pushing) {
+JOINT_INLINE lanes softened(const tac_solve *solve, lanes impulse, lanes gap, bool pushing) {
     return pushing ? lanes_select(gap > 0, impulse, solve->in_joints.mass_scale * impulse) : impulse;
 }
 
 /* The stiffness comes from the masses alone. With the arms in it, it would vary, and the spring could wind
  * up. */
-TAC_ALWAYS_INLINE void pull_spring(const tac_solve *solve, const joint_cursor *at, free_motion *row) {
+JOINT_INLINE void pull_spring(const tac_solve *solve, const joint_cursor *at, free_motion *row) {
     joint_block *block = at->block;
-    lanes3 spring = lanes_gather(QUADS(solve->joints, spec.spring, at->joints)).xyz;
+    lanes3 spring = lanes_gather(QUADS(solve->joints, spec.spring, joints_of(at))).xyz;
     lanes angle = spring.x * (2 * TAC_PI * solve->substep), stretch = block->free[0].position - spring.z;
     lanes leverage = lanes_inverse(row->mass * (block->sides[0].inverse_mass + block->sides[1].inverse_mass));
     lanes stiffness = angle * angle * leverage;
@@ -59,8 +59,8 @@ TAC_ALWAYS_INLINE void pull_spring(const tac_solve *solve, const joint_cursor *a
     replace_impulse(row, &block->spring_impulse, damping * share * stopping - row->mass * pull);
 }
 
-TAC_ALWAYS_INLINE void solve_free_row(const tac_solve *solve, const joint_cursor *at, int index,
-                                      free_motion *row, bool pushing) {
+JOINT_INLINE void solve_free_row(const tac_solve *solve, const joint_cursor *at, int index, free_motion *row,
+                                 bool pushing) {
     joint_block *block = at->block;
     free_row *range = &block->free[index];
     lanes above_low = range->position - range->low, below_high = range->high - range->position;
@@ -85,7 +85,7 @@ TAC_ALWAYS_INLINE void solve_free_row(const tac_solve *solve, const joint_cursor
 
 /* What a locked row carries of its own, apart from its answer to the later rows. Only this is soft, so that a
  * motor or a limit does not stretch the locks that it works against. */
-TAC_ALWAYS_INLINE lanes own_load(const joint_cursor *at, int row) {
+JOINT_INLINE lanes own_load(const joint_cursor *at, int row) {
     lanes load = at->block->impulses[row];
     FOR_ROWS(later, row + 1, at->layout.rows)
     load += *coupling_of(at, later, row) * at->block->impulses[later];
@@ -93,8 +93,8 @@ TAC_ALWAYS_INLINE lanes own_load(const joint_cursor *at, int row) {
 }
 
 /* From the rows' speeds to the changes in their impulses. */
-TAC_ALWAYS_INLINE void solve_rows(const tac_solve *solve, const joint_cursor *at, lanes speeds[MAX_ROWS],
-                                  lanes changes[MAX_ROWS], bool pushing) {
+JOINT_INLINE void solve_rows(const tac_solve *solve, const joint_cursor *at, lanes speeds[MAX_ROWS],
+                             lanes changes[MAX_ROWS], bool pushing) {
     const joint_block *block = at->block;
     tac_softness soft = solve->in_joints;
     int locks = at->layout.locks, rows = at->layout.rows;
@@ -121,14 +121,14 @@ TAC_ALWAYS_INLINE void solve_rows(const tac_solve *solve, const joint_cursor *at
 }
 
 /* A free row's impulse is summed afresh, so that rounding cannot leave any behind. */
-TAC_ALWAYS_INLINE void total_free_rows(const joint_cursor *at) {
+JOINT_INLINE void total_free_rows(const joint_cursor *at) {
     joint_block *block = at->block;
     int locks = at->layout.locks;
     FOR_ROWS(row, locks, at->layout.rows) block->impulses[row] = block->free[row - locks].limit_impulse;
     if (at->layout.driven) block->impulses[locks] += block->motor_impulse + block->spring_impulse;
 }
 
-TAC_ALWAYS_INLINE lanes6 lanes6_or_zero(lane_mask keeps, lanes6 value) {
+JOINT_INLINE lanes6 lanes6_or_zero(lane_mask keeps, lanes6 value) {
     return (lanes6){lanes3_select(keeps, value.linear, lanes3_zero()),
                     lanes3_select(keeps, value.angular, lanes3_zero())};
 }
@@ -155,7 +155,7 @@ static __attribute__((cold, noinline)) void stop_runaways(const tac_solve *solve
 }
 
 /* `pushing` also mends the errors, softly. Without it, the speed that mending added is taken back. */
-TAC_ALWAYS_INLINE void solve_joints(const tac_solve *solve, const joint_cursor *at, bool pushing) {
+JOINT_INLINE void solve_joints(const tac_solve *solve, const joint_cursor *at, bool pushing) {
     joint_block *block = at->block;
     tac_twist *velocities = solve->bodies.velocities;
     lanes6 twists[2] = {gather_side(velocities, at, 0), gather_side(velocities, at, 1)};

@@ -7,12 +7,12 @@
 #include "physics/solver/kernel_joint_solve.h"
 
 /* The quad that starts at `field`, in each lane's record. */
-#define JOINT_QUADS(field) QUADS(solve->joints, field, at->joints)
+#define JOINT_QUADS(field) QUADS(solve->joints, field, joints_of(at))
 
 /* Aims the rows, and gives them the locks' impulse and the next warm start. `repeated` is what each side will
  * be given again without that, about its pivot. */
-TAC_ALWAYS_INLINE void aim_and_warm(const tac_solve *solve, const joint_cursor *at, lanes6 lock_impulse,
-                                    const lanes6 repeated[2]) {
+JOINT_INLINE void aim_and_warm(const tac_solve *solve, const joint_cursor *at, lanes6 lock_impulse,
+                               const lanes6 repeated[2]) {
     joint_block *block = at->block;
     aim_rows(solve, at);
     FOR_ROWS(row, 0, at->layout.locks) block->impulses[row] = along_row(at, row, lock_impulse);
@@ -28,21 +28,21 @@ TAC_ALWAYS_INLINE void aim_and_warm(const tac_solve *solve, const joint_cursor *
     }
 }
 
-TAC_ALWAYS_INLINE void prepare_joint_side(const tac_solve *solve, const joint_cursor *at, int index,
-                                          lanes4 rotation, lanes4 frame, lanes3 arm) {
+JOINT_INLINE void prepare_joint_side(const tac_solve *solve, const joint_cursor *at, int index,
+                                     lanes4 rotation, lanes4 frame, lanes3 arm) {
     joint_block *block = at->block;
     joint_side *side = &block->sides[index];
-    lanes4 diagonal = lanes_gather(QUADS(solve->bodies.masses, mass, at->bodies[index]));
+    lanes4 diagonal = lanes_gather(QUADS(solve->bodies.masses, mass, bodies_of(at, index)));
     side->inverse_mass = diagonal.xyz.x;
     side->inverse_inertia_diagonal = (lanes3){diagonal.xyz.y, diagonal.xyz.z, diagonal.w};
-    side->inverse_inertia_products = lanes_gather(QUADS(solve->bodies.masses, xy, at->bodies[index])).xyz;
+    side->inverse_inertia_products = lanes_gather(QUADS(solve->bodies.masses, xy, bodies_of(at, index))).xyz;
 
     lanes33 axes = rotation_matrix(frame);
     block->arms_in_frames[index] = lanes33_transposed_times(&axes, arm);
     block->frames[index] = composed(rotation, frame);
 }
 
-TAC_ALWAYS_INLINE void prepare_drive(const tac_solve *solve, const joint_cursor *at) {
+JOINT_INLINE void prepare_drive(const tac_solve *solve, const joint_cursor *at) {
     joint_block *block = at->block;
     lanes3 motor = lanes_gather(JOINT_QUADS(spec.motor)).xyz;
     lanes most = motor.y * solve->substep;
@@ -52,7 +52,7 @@ TAC_ALWAYS_INLINE void prepare_drive(const tac_solve *solve, const joint_cursor 
     block->spring_impulse = lanes_gather(JOINT_QUADS(impulses.step_angular)).w;
 }
 
-TAC_ALWAYS_INLINE void prepare_joint_block(const tac_solve *solve, const joint_cursor *at) {
+JOINT_INLINE void prepare_joint_block(const tac_solve *solve, const joint_cursor *at) {
     joint_block *block = at->block;
     lanes4 arm_a = lanes_gather(JOINT_QUADS(stance.arm_a)), arm_b = lanes_gather(JOINT_QUADS(stance.arm_b));
     prepare_joint_side(solve, at, 0, lanes_gather(JOINT_QUADS(stance.rotations[0])),
@@ -80,11 +80,11 @@ TAC_ALWAYS_INLINE void prepare_joint_block(const tac_solve *solve, const joint_c
     if (at->kind == TAC_KIND_HINGE) block->angle = block->free[0].position;
 }
 
-TAC_ALWAYS_INLINE void push_joint_block(const tac_solve *solve, const joint_cursor *at) {
+JOINT_INLINE void push_joint_block(const tac_solve *solve, const joint_cursor *at) {
     solve_joints(solve, at, true);
 }
 
-TAC_ALWAYS_INLINE void relax_joint_block(const tac_solve *solve, const joint_cursor *at) {
+JOINT_INLINE void relax_joint_block(const tac_solve *solve, const joint_cursor *at) {
     joint_block *block = at->block;
     lanes6 impulse = sum_of_rows(at, block->impulses, at->layout.rows);
     aim_and_warm(solve, at, sum_of_rows(at, block->impulses, at->layout.locks),
@@ -97,15 +97,15 @@ TAC_ALWAYS_INLINE void relax_joint_block(const tac_solve *solve, const joint_cur
 }
 
 /* By the finished turns, which may be less than the sub-steps asked for. */
-TAC_ALWAYS_INLINE void store_hinge_angle(const tac_solve *solve, const joint_cursor *at) {
-    lanes3 turn = lanes3_sub(lanes_gather(QUADS(solve->bodies.travels, turn, at->bodies[1])).xyz,
-                             lanes_gather(QUADS(solve->bodies.travels, turn, at->bodies[0])).xyz);
+JOINT_INLINE void store_hinge_angle(const tac_solve *solve, const joint_cursor *at) {
+    lanes3 turn = lanes3_sub(lanes_gather(QUADS(solve->bodies.travels, turn, bodies_of(at, 1))).xyz,
+                             lanes_gather(QUADS(solve->bodies.travels, turn, bodies_of(at, 0))).xyz);
     lanes angle = at->block->angle + lanes3_dot(at->block->directions[at->layout.locks], turn);
     for (int lane = 0; lane < LANES; lane++)
-        solve->joints[at->joints[lane]].spec.angle = lanes_pick(&angle, lane);
+        solve->joints[joints_of(at)[lane]].spec.angle = lanes_pick(&angle, lane);
 }
 
-TAC_ALWAYS_INLINE void store_joint_block(const tac_solve *solve, const joint_cursor *at) {
+JOINT_INLINE void store_joint_block(const tac_solve *solve, const joint_cursor *at) {
     const joint_block *block = at->block;
     int free_rows = at->layout.rows - at->layout.locks;
     bool driven = at->layout.driven;
@@ -124,22 +124,17 @@ TAC_ALWAYS_INLINE void store_joint_block(const tac_solve *solve, const joint_cur
 
 typedef void joint_kernel(const tac_solve *solve, const joint_cursor *at);
 
-TAC_ALWAYS_INLINE void run_joint_kind(const tac_solve *solve, const tac_joint_batch *batch,
-                                      joint_kernel *kernel, tac_joint_kind kind) {
+JOINT_INLINE void run_joint_kind(const tac_solve *solve, const tac_joint_batch *batch, joint_kernel *kernel,
+                                 tac_joint_kind kind) {
     joint_block *block = batch->blocks;
     for (uint32_t first = 0; first < batch->count; first += LANES, block++) {
-        kernel(solve, &(joint_cursor){kind,
-                                      LAYOUTS[kind],
-                                      block,
-                                      batch->joints + first,
-                                      {batch->bodies[0] + first, batch->bodies[1] + first},
-                                      {batch->targets[0] + first, batch->targets[1] + first}});
+        kernel(solve, &(joint_cursor){kind, LAYOUTS[kind], block, batch, first});
     }
 }
 
 /* Runs a kernel over a batch, in the copy of it that is compiled for the batch's kind. */
-TAC_ALWAYS_INLINE void run_joint_batch(const tac_solve *solve, const tac_joint_batch *batch,
-                                       joint_kernel *kernel) {
+JOINT_INLINE void run_joint_batch(const tac_solve *solve, const tac_joint_batch *batch,
+                                  joint_kernel *kernel) {
     switch (batch->kind) {
     case TAC_KIND_WELD: run_joint_kind(solve, batch, kernel, TAC_KIND_WELD); break;
     case TAC_KIND_HINGE: run_joint_kind(solve, batch, kernel, TAC_KIND_HINGE); break;

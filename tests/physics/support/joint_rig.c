@@ -45,7 +45,7 @@ bool joint_exists(rig sim, tac_id joint) {
 }
 
 double length_of(tac_vec3 v) {
-    return hypot(hypot(v.x, v.y), v.z);
+    return hypot(hypot((double)v.x, (double)v.y), (double)v.z);
 }
 
 double joint_gap(rig sim, tac_id joint) {
