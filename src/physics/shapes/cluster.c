@@ -17,7 +17,7 @@
 
 void tac_clusters_begin(tac_clusters *clusters, float slop, float radius) {
     clusters->slop = slop;
-    clusters->likeness = radius > 0 ? LIKE_FOR_ROUND : TAC_LIKE_NORMALS;
+    clusters->round = radius > 0;
     clusters->spacing = float_max(slop, ROUND_SPACING * radius);
     clusters->least = INFINITY;
     clusters->count = 0;
@@ -62,6 +62,11 @@ static void reduce(tac_cluster *cluster, float slop) {
     cluster->count = best.count;
 }
 
+/* From 1 for a point that touches to 0 for one that is idle. */
+static float weight_of(const tac_clusters *clusters, const tac_patch_point *point) {
+    return float_clamp(1 - point->separation / (BEARING * clusters->slop), 0, 1);
+}
+
 static void join(const tac_clusters *clusters, tac_cluster *cluster, const tac_finding *finding) {
     const tac_patch_point *point = &finding->point;
     if (point->separation < cluster->deepest.point.separation) cluster->deepest = *finding;
@@ -71,15 +76,19 @@ static void join(const tac_clusters *clusters, tac_cluster *cluster, const tac_f
         if (held->name != point->name && vec3_dot(offset, offset) > clusters->spacing * clusters->spacing)
             continue;
         if (point->separation < held->separation) {
+            cluster->bearing = vec3_add_scaled(cluster->bearing, finding->normal,
+                                               weight_of(clusters, point) - weight_of(clusters, held));
             *held = (tac_patch_point){point->position, point->separation, held->name};
         }
         return;
     }
     if (cluster->count == TAC_CLUSTER_POINTS) reduce(cluster, clusters->slop);
     cluster->points[cluster->count++] = *point;
+    cluster->bearing = vec3_add_scaled(cluster->bearing, finding->normal, weight_of(clusters, point));
 }
 
-static void found(tac_cluster *cluster, const tac_finding *finding) {
+static void found(const tac_clusters *clusters, tac_cluster *cluster, const tac_finding *finding) {
+    cluster->bearing = vec3_scale(finding->normal, weight_of(clusters, &finding->point));
     cluster->seed = finding->normal;
     cluster->deepest = *finding;
     cluster->count = 1;
@@ -92,7 +101,8 @@ static void replace_shallowest(tac_clusters *clusters, const tac_finding *findin
         tac_cluster *cluster = &clusters->items[i];
         if (cluster->deepest.point.separation > shallowest->deepest.point.separation) shallowest = cluster;
     }
-    if (finding->point.separation < shallowest->deepest.point.separation) found(shallowest, finding);
+    if (finding->point.separation < shallowest->deepest.point.separation)
+        found(clusters, shallowest, finding);
 }
 
 void tac_clusters_add(tac_clusters *clusters, const tac_finding *finding) {
@@ -105,13 +115,21 @@ void tac_clusters_add(tac_clusters *clusters, const tac_finding *finding) {
         likeness = float_max(likeness, cosine);
     }
     bool full = clusters->count == TAC_MAX_PATCHES;
-    if (likeness >= (full ? LIKE_ENOUGH : clusters->likeness)) {
+    float alike = clusters->round ? LIKE_FOR_ROUND : TAC_LIKE_NORMALS;
+    if (likeness >= (full ? LIKE_ENOUGH : alike)) {
         join(clusters, &clusters->items[nearest], finding);
     } else if (full) {
         replace_shallowest(clusters, finding);
     } else {
-        found(&clusters->items[clusters->count++], finding);
+        found(clusters, &clusters->items[clusters->count++], finding);
     }
+}
+
+/* A box that slides through a dip is always deepest at its front, whose normal alone would brake it. */
+static tac_vec3 normal_of(const tac_clusters *clusters, const tac_cluster *cluster) {
+    if (clusters->round || cluster->count == 1) return cluster->deepest.normal;
+    float length = vec3_length(cluster->bearing);
+    return length < 0.5F ? cluster->deepest.normal : vec3_scale(cluster->bearing, 1 / length);
 }
 
 void tac_clusters_finish(tac_clusters *clusters, const tac_axes *axes, tac_patch_set *set) {
@@ -120,7 +138,7 @@ void tac_clusters_finish(tac_clusters *clusters, const tac_axes *axes, tac_patch
         tac_cluster *cluster = &clusters->items[i];
         reduce(cluster, clusters->slop);
         tac_patch *patch = &set->patches[i];
-        patch->normal = axes_to_outer(axes, cluster->deepest.normal);
+        patch->normal = axes_to_outer(axes, normal_of(clusters, cluster));
         patch->separation = cluster->deepest.point.separation;
         patch->count = cluster->count;
         for (int k = 0; k < cluster->count; k++) {

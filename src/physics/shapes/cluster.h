@@ -16,17 +16,18 @@ typedef struct tac_finding {
 } tac_finding;
 
 typedef struct tac_cluster {
-    tac_vec3 seed;       /* the first normal. Others are compared with it, so that a cluster cannot creep */
-    tac_finding deepest; /* gives the patch its normal */
+    tac_vec3 seed; /* the first normal. Others are compared with it, so that a cluster cannot creep */
+    tac_finding deepest;
+    tac_vec3 bearing; /* the sum of the normals, each weighted by how nearly its point touches */
     int count;
     tac_patch_point points[TAC_CLUSTER_POINTS];
 } tac_cluster;
 
 typedef struct tac_clusters {
     float slop;
-    float likeness; /* the least cosine between normals of one cluster */
-    float spacing;  /* points of one cluster that are nearer than this count as one */
-    float least;    /* separation of any point */
+    bool round;    /* the piece is a ball or a capsule */
+    float spacing; /* points of one cluster that are nearer than this count as one */
+    float least;   /* separation of any point */
     int count;
     tac_cluster items[TAC_MAX_PATCHES];
 } tac_clusters;
