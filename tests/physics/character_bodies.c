@@ -353,6 +353,28 @@ TEST(a_boulder_pushes_it_aside_and_a_pebble_bounces_off) {
     }
 }
 
+/* E8, E12 */
+TEST(what_hits_it_slowly_or_like_a_bullet_is_one_impact) {
+    const double speeds[] = {0.3, 300};
+    for (size_t i = 0; i < 2; i++) {
+        stage set = flat_stage();
+        ticks(set.sim, 60);
+        body made = moving(dynamic_solid(ball(0.01), at(-0.5 - speeds[i] / 10, 1, 0)), vec(speeds[i], 0, 0));
+        made.collider.gravity_scale = 0;
+        made.collider.impact_speed = 0.1F;
+        made.collider.bullet = true;
+        tac_id shot = spawn(set.sim, made);
+
+        event_log log = EXPECT_EVENTS(ticks(set.sim, 30), 2);
+
+        EXPECT_START(log, 0, set.hero, shot);
+        assert_int_equal(log.events[1].details.kind, TAC_EVENT_IMPACT);
+        EXPECT_NEAR(log.events[1].details.speed, speeds[i], 0.01);
+        EXPECT(position_of(set.sim, shot).x < -HERO_RADIUS);
+        rig_destroy(set.sim);
+    }
+}
+
 TEST(a_crate_rests_on_its_head_and_falls_when_it_walks_away) {
     stage set = flat_stage();
     body made = dynamic_solid(cube(0.3), at(0, 2.5, 0));

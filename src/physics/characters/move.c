@@ -103,34 +103,36 @@ static float strike(journey *trip, const tac_nearby *touch) {
     return shares ? own + (theirs - own) * tac_blows_share(around, point, touch) : theirs;
 }
 
+/* On foot it stays in the plane of its ground, so each obstacle is a wall across that plane. */
+static void strike_on_foot(journey *trip, const tac_nearby *touch) {
+    const tac_surroundings *around = &trip->around;
+    const tac_footing *footing = &trip->stride.footing;
+    bool on_its_ledge = footing->on_ledge && vec3_dot(touch->normal, footing->touch.normal) > SAME_LEDGE;
+    if (on_its_ledge || surroundings_walkable(around, touch->normal)) return;
+
+    tac_vec3 carried = trip->walker->character.carried, wall = touch->normal;
+    float least = strike(trip, touch) - vec3_dot(carried, wall), overhang = -vec3_dot(wall, around->up);
+    /* Rising ground takes it nearer to a ceiling. */
+    if (overhang > 0 && footing->found)
+        wall = vec3_add_scaled(wall, footing->slope, overhang / vec3_dot(footing->slope, around->up));
+    tac_vec3 level = level_direction(wall, around->up);
+    if (!vec3_is_zero(level))
+        limits_add(around, level, least / vec3_dot(level, wall) + vec3_dot(carried, level));
+}
+
 /* Takes out of its velocity what the things that it touches have stopped. */
 static void collide(journey *trip, bool on_foot) {
     tac_surroundings *around = &trip->around;
-    const tac_footing *footing = &trip->stride.footing;
-    tac_walker *walker = trip->walker;
     tac_nearby_list touching = tac_surroundings_touching(around, trip->stride.place);
     limits_begin(around);
     for (uint32_t i = 0; i < touching.count; i++) {
-        const tac_nearby *touch = &touching.items[i];
-        tac_vec3 normal = touch->normal;
-        if (!on_foot) {
-            limits_add(around, normal, strike(trip, touch));
-            continue;
+        if (on_foot) {
+            strike_on_foot(trip, &touching.items[i]);
+        } else {
+            limits_add(around, touching.items[i].normal, strike(trip, &touching.items[i]));
         }
-        bool underfoot = surroundings_walkable(around, normal) ||
-                         (footing->on_ledge && vec3_dot(normal, footing->touch.normal) > SAME_LEDGE);
-        if (underfoot) continue;
-        /* On foot it stays in the plane of its ground, so each obstacle is a wall across that plane. */
-        float closing = strike(trip, touch) - vec3_dot(walker->character.carried, normal);
-        float rise = float_max(vec3_dot(footing->slope, around->up), around->least_rise);
-        tac_vec3 wall = vec3_add_scaled(normal, footing->slope, -vec3_dot(normal, around->up) / rise);
-        if (vec3_dot(normal, around->up) > 0) wall = normal;
-        tac_vec3 level = level_direction(wall, around->up);
-        if (vec3_is_zero(level)) continue;
-        limits_add(around, level,
-                   closing / vec3_dot(level, wall) + vec3_dot(walker->character.carried, level));
     }
-    walker->velocity = limits_apply(around, walker->velocity, 2 * TAC_MAX_SPEED);
+    trip->walker->velocity = limits_apply(around, trip->walker->velocity, TAC_MAX_SPEED);
 }
 
 static tac_vec3 ground_velocity(const tac_surroundings *around, const tac_nearby *touch) {

@@ -158,7 +158,8 @@ static float meet_body(tac_surroundings *around, tac_walker *walker, const tac_n
     tac_position point = tac_blows_push_point(around, vec3_splat(0), touch);
     tac_vec3 theirs = body_velocity_at(physics, touch->slot, point), normal = touch->normal;
     float closing = vec3_dot(vec3_sub(theirs, walker->velocity), normal);
-    if (closing > 0 && vec3_dot(vec3_sub(theirs, walker->character.carried), normal) > TAC_TREMBLE) {
+    bool arrives = closing * physics->schedule.step_seconds > float_max(touch->gap, 0);
+    if (arrives && vec3_dot(vec3_sub(theirs, walker->character.carried), normal) > TAC_TREMBLE) {
         tac_blows_add(around, point, touch, vec3_dot(vec3_sub(theirs, walker->incoming), normal), false);
         walker->velocity =
             vec3_add_scaled(walker->velocity, normal, closing * tac_blows_share(around, point, touch));
