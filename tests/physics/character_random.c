@@ -114,6 +114,45 @@ LEVEL_TEST(a_random_walk_never_leaves_the_level_enters_it_or_sticks) {
     rig_destroy(sim);
 }
 
+/* A body at 9 m/s may overlap what it hits by this much for a step, with no character's help. */
+static const double ONE_STEP_OF_TRAVEL = 0.15;
+
+TEST(random_walkers_press_no_crate_or_ball_into_the_thin_walls_of_a_pen) {
+    enum { LOOSE = 12, WALKERS = 3 };
+    random_source random = {6};
+    rig sim = rig_with_gravity();
+    level plan = level_floor();
+    for (int side = 0; side < 4; side++) {
+        tac_vec3 centre = vec(3.02 * sin(side * PI / 2), 5, 3.02 * cos(side * PI / 2));
+        add_block(&plan, centre, vec(4, 6, 0.02), turn_about(vec(0, 1, 0), side * PI / 2));
+    }
+    spawn_level(sim, &plan, LEVEL_MESH);
+    tac_id loose[LOOSE], walkers[WALKERS];
+    double sizes[LOOSE];
+    for (int i = 0; i < LOOSE; i++) {
+        int column = i % 4, row = i / 4;
+        sizes[i] = random_between(&random, 0.08F, 0.5F);
+        body made = dynamic_solid(i % 3 ? cube(sizes[i]) : ball(sizes[i]),
+                                  at(1.2 * column - 1.8, 0.6, 1.2 * row - 2));
+        made.collider.density = random_between(&random, 10, 400);
+        loose[i] = spawn(sim, made);
+    }
+    for (int i = 0; i < WALKERS; i++)
+        walkers[i] = spawn_character(sim, hero_at(i - 1, 0, 2), tac_character_def_default());
+
+    for (int done = 0; done < 5000; done++) {
+        for (int i = 0; i < WALKERS; i++) steer_at_random(sim, walkers[i], &random);
+        tick(sim);
+        for (int i = 0; i < LOOSE; i++) {
+            tac_position place = position_of(sim, loose[i]);
+            double clearance = fmin(place.y, 3 - fmax(fabs(place.x), fabs(place.z))) - sizes[i];
+            EXPECT(clearance > -ONE_STEP_OF_TRAVEL);
+            EXPECT(distance_between(sim, walkers[done % WALKERS], loose[i]).distance > -ONE_STEP_OF_TRAVEL);
+        }
+    }
+    rig_destroy(sim);
+}
+
 enum { CROWD = 12 };
 
 /* Characters 1 to CROWD, among as many crates, on a turning floor. Stops at the first error. */
