@@ -42,21 +42,24 @@ tac_status tac_play_set_tag(tac_scene *scene, const tac_full_action *action) {
     return tac_entity_set_tag(scene->facts.world, target(scene, action), action->values.tag);
 }
 
-/* For an op that sets one or both of two fields: the collider that each comes from. */
-static const tac_collider_def *first_from(const tac_full_action *action, const tac_collider_def *present) {
-    return action->values.has_first ? &action->values.entity.collider : present;
-}
+/* For an op that sets one or both of two fields: the collider to take each from. */
+typedef struct field_sources {
+    tac_collider_def first, second;
+} field_sources;
 
-static const tac_collider_def *second_from(const tac_full_action *action, const tac_collider_def *present) {
-    return action->values.has_second ? &action->values.entity.collider : present;
+static tac_status find_sources(tac_scene *scene, const tac_full_action *action, field_sources *from) {
+    tac_collider_def present = tac_collider_def_default();
+    TAC_TRY(tac_physics_read_collider(scene->facts.physics, target(scene, action), &present));
+    from->first = action->values.has_first ? action->values.entity.collider : present;
+    from->second = action->values.has_second ? action->values.entity.collider : present;
+    return TAC_OK;
 }
 
 tac_status tac_play_set_filter(tac_scene *scene, const tac_full_action *action) {
-    tac_id id = target(scene, action);
-    tac_collider_def present = tac_collider_def_default();
-    TAC_TRY(tac_physics_read_collider(scene->facts.physics, id, &present));
-    return tac_physics_set_filter(scene->facts.physics, id, first_from(action, &present)->group,
-                                  second_from(action, &present)->mask);
+    field_sources from;
+    TAC_TRY(find_sources(scene, action, &from));
+    return tac_physics_set_filter(scene->facts.physics, target(scene, action), from.first.group,
+                                  from.second.mask);
 }
 
 tac_status tac_play_set_shape(tac_scene *scene, const tac_full_action *action) {
@@ -90,19 +93,17 @@ tac_status tac_play_set_body(tac_scene *scene, const tac_full_action *action) {
 }
 
 tac_status tac_play_set_material(tac_scene *scene, const tac_full_action *action) {
-    tac_id id = target(scene, action);
-    tac_collider_def present = tac_collider_def_default();
-    TAC_TRY(tac_physics_read_collider(scene->facts.physics, id, &present));
-    return tac_physics_set_material(scene->facts.physics, id, first_from(action, &present)->friction,
-                                    second_from(action, &present)->restitution);
+    field_sources from;
+    TAC_TRY(find_sources(scene, action, &from));
+    return tac_physics_set_material(scene->facts.physics, target(scene, action), from.first.friction,
+                                    from.second.restitution);
 }
 
 tac_status tac_play_set_damping(tac_scene *scene, const tac_full_action *action) {
-    tac_id id = target(scene, action);
-    tac_collider_def present = tac_collider_def_default();
-    TAC_TRY(tac_physics_read_collider(scene->facts.physics, id, &present));
-    return tac_physics_set_damping(scene->facts.physics, id, first_from(action, &present)->linear_damping,
-                                   second_from(action, &present)->angular_damping);
+    field_sources from;
+    TAC_TRY(find_sources(scene, action, &from));
+    return tac_physics_set_damping(scene->facts.physics, target(scene, action), from.first.linear_damping,
+                                   from.second.angular_damping);
 }
 
 tac_status tac_play_set_mass(tac_scene *scene, const tac_full_action *action) {
