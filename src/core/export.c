@@ -21,6 +21,7 @@ static void sort_without_repeats(tac_entity_list *list) {
 static tac_status list_group(tac_world *world, const tac_id *ids, size_t count, tac_entity_list *group) {
     if (count > 0 && !tac_check_given(ids, "ids")) return TAC_ERR_ARGUMENT;
     if (!TAC_RESERVE(&world->store.allocator, *group, count)) return TAC_ERR_MEMORY;
+    tac_world_see_all(world);
     for (size_t i = 0; i < count; i++) {
         tac_entity *entity = NULL;
         TAC_TRY(tac_world_resolve(world, ids[i], &entity));

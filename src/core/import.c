@@ -54,6 +54,7 @@ static tac_status read_parcel(tac_world *world, tac_span parcel, tac_residence r
 
 static tac_status make_room(tac_world *world, const tac_arrivals *arrivals) {
     tac_store *store = &world->store;
+    tac_world_see_all(world);
     uint32_t new_count = 0;
     for (uint32_t i = 0; i < arrivals->count; i++) {
         const tac_entity *twin = tac_store_find(store, arrivals->items[i].id);

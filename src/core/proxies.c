@@ -8,6 +8,10 @@ bool tac_check_residence(tac_residence residence) {
     return false;
 }
 
+void tac_world_see_all(tac_world *world) {
+    if (world->simulation.self) world->simulation.see_all(world->simulation.self);
+}
+
 void tac_world_rehouse(tac_world *world, tac_entity *entity, tac_residence residence) {
     const tac_simulation *simulation = &world->simulation;
     if (simulation->self) {
@@ -27,9 +31,11 @@ void tac_world_dismiss(tac_world *world, tac_entity *entity, tac_departure depar
 }
 
 tac_status tac_world_set_residence(tac_world *world, tac_id id, tac_residence residence) {
+    TAC_TRY(tac_world_check_open(world));
+    if (!tac_check_residence(residence)) return TAC_ERR_ARGUMENT;
+    tac_world_see_all(world);
     tac_entity *entity = NULL;
     TAC_TRY(tac_world_resolve(world, id, &entity));
-    if (!tac_check_residence(residence)) return TAC_ERR_ARGUMENT;
     if (entity->residence == TAC_RESIDENCE_SCENERY)
         return tac_entity_refuse(entity, TAC_ERR_WRONG_KIND, "is scenery, which has no owner");
     if (entity->residence == residence) return TAC_OK;

@@ -51,6 +51,9 @@ typedef struct tac_simulation {
     tac_status (*apply)(void *self, tac_entity *entity, const tac_command *command);
     void (*destroy)(void *self);
 
+    /* Gives every entity its first sight, which is when it joins its family, or is despawned with it. */
+    void (*see_all)(void *self);
+
     /* Writes a payload with no pointer in it, and returns the kind of command that takes it. */
     uint32_t (*pack)(void *self, tac_codec *writer, const tac_command *command);
 
@@ -140,8 +143,9 @@ typedef struct tac_mail {
 bool tac_world_next_mail(const tac_world *world, size_t *cursor, tac_mail *mail);
 void tac_world_clear_outbox(tac_world *world);
 
-/* Export and import. Neither makes an event of its own or calls `collider_for` for what travels. Lists and
- * buffers are the caller's to release, and grow by the world's allocator. */
+/* Export and import. Neither makes an event of its own or calls `collider_for` for what has arrived. Both
+ * bring forward any first sights that are due, even if they are then refused. Lists and buffers are the
+ * caller's to release, and grow by the world's allocator. */
 
 /* Replaces the list with these local entities and all that must travel with them, in order of id: their
  * families, and whatever local is joined to those. */

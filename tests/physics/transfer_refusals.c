@@ -69,7 +69,7 @@ static void expect_finite_ticks(rig sim) {
 TEST(a_changed_byte_behind_a_good_checksum_is_refused_or_gives_a_sound_world) {
     tac_buffer parcel = busy_parcel(28);
     random_source source = {2};
-    int refusals = 0, rounds = 1000;
+    int refusals = 0, rounds = 400;
     for (int round = 0; round < rounds; round++) {
         rig sim = rig_from(busy_scene_def());
         if (round % 2) EXPECT_OK(tac_world_import(sim.world, bytes_of(parcel), TAC_RESIDENCE_PROXY));

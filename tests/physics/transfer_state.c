@@ -36,6 +36,31 @@ TEST(collider_for_is_asked_once_in_all_worlds_together) {
     destroy_both(west, east);
 }
 
+static void attach_to_number_one(void *user, const tac_entity *entity, tac_collider_def *collider) {
+    (void)user;
+    if (!tac_id_equal(entity->id, numbered(1))) collider->parent = numbered(1);
+}
+
+/* F1, T3 */
+TEST(an_attachment_that_is_yet_to_be_seen_shares_the_fate_of_its_parent) {
+    tac_physics_game game = tac_physics_game_default();
+    game.collider_for = attach_to_number_one;
+    tac_physics_def def = weightless_def();
+    def.game = &game;
+    rig west = rig_from(def), east = rig_from(def);
+    tac_entity_def entity = tac_entity_def_default();
+    tac_id parent = spawn(west, with_id(dynamic_solid(ball(1), at(0, 0, 0)), numbered(1))), child;
+    EXPECT_OK(tac_entity_spawn(west.world, &entity, &child));
+    emigrate(west, east, parent);
+    EXPECT_ID(collider_of(east, child).parent, parent);
+
+    EXPECT_OK(tac_entity_spawn(east.world, &entity, &child));
+    EXPECT_OK(tac_entity_despawn(east.world, parent));
+    EXPECT_ERROR(tac_world_export(east.world, &child, 1, TAC_EXPORT_REMOVE, &(tac_buffer){0}),
+                 TAC_ERR_UNKNOWN_ENTITY, NULL);
+    destroy_both(west, east);
+}
+
 TEST(a_group_is_the_families_and_all_that_is_joined_up_to_scenery) {
     rig sim = region();
     tac_id cart = spawn(sim, dynamic_solid(cube(0.5), at(0, 1, 0))),

@@ -4,7 +4,6 @@
 
 #include "physics/families.h"
 #include "physics/joints/graph.h"
-#include "physics/sight.h"
 #include "physics/transfer/contacts.h"
 
 /* Scenery is everywhere and a proxy has an owner, so a group ends at either. */
@@ -35,7 +34,6 @@ static void mark_all(tac_physics *physics, const tac_entity_list *group, bool fo
 
 bool tac_export_gather(void *self, tac_entity_list *group) {
     tac_physics *physics = self;
-    tac_sight_all(physics); /* an attachment joins its family at first sight */
     mark_all(physics, group, true);
     bool whole = true;
     for (uint32_t i = 0; i < group->count && whole; i++)

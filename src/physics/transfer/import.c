@@ -67,7 +67,6 @@ static tac_status check_joint(const tac_physics *physics, const tac_arrivals *ar
 tac_status tac_import_prepare(void *self, const tac_arrivals *arrivals) {
     tac_physics *physics = self;
     const tac_transfer *transfer = &physics->transfer;
-    tac_sight_all(physics); /* any entity may be a partner */
     size_t characters = 0;
     for (uint32_t i = 0; i < arrivals->count; i++) {
         const tac_body_record *record = record_at(physics, i);
@@ -86,7 +85,7 @@ static bool is_same_body(const tac_physics *physics, uint32_t slot, const tac_co
     const tac_body *body = body_at(physics, slot);
     return tac_id_equal(parent_id(physics, slot), def->parent) && body->sensor == def->sensor &&
            body->events == def->events && body->wants_impacts == (def->impact_speed > 0) &&
-           body->cullable == def->cullable && body->focus == def->focus;
+           body->bullet == def->bullet && body->cullable == def->cullable && body->focus == def->focus;
 }
 
 /* Despawns a proxy that cannot take its record, or else those of its attachments that its owner has lost. */
@@ -214,10 +213,9 @@ static void restore_joints(tac_physics *physics, const tac_arrivals *arrivals) {
 
 /* A sleeper arrives one step short of sleep. That step finds what carries it here, or that nothing does. */
 static void restore_rest(tac_physics *physics, tac_id id, uint32_t rest_steps) {
-    uint32_t slot = tac_store_find(physics->store, id)->slot;
-    tac_islands_nudge(physics, slot);
-    tac_mover *mover = &physics->awake.movers.items[awake_index(physics, slot)];
-    if (rest_steps < mover->rest_steps) mover->rest_steps = rest_steps;
+    uint32_t index = awake_index(physics, tac_store_find(physics->store, id)->slot);
+    uint32_t most = (physics->settings.step_rate - 1) / 2; /* a step less than half a second */
+    if (index) physics->awake.movers.items[index].rest_steps = rest_steps < most ? rest_steps : most;
 }
 
 void tac_import_admit(void *self, tac_arrivals *arrivals) {

@@ -2,7 +2,6 @@
 
 #include "physics/families.h"
 #include "physics/properties.h"
-#include "physics/sight.h"
 #include "physics/solver/islands.h"
 
 void tac_proxies_halt(tac_physics *physics, uint32_t slot) {
@@ -32,7 +31,6 @@ static void rehouse_body(tac_physics *physics, uint32_t slot, tac_residence resi
 
 void tac_proxies_rehouse(void *self, tac_entity *entity, tac_residence residence) {
     tac_physics *physics = self;
-    tac_sight_all(physics); /* an attachment joins its family at first sight */
     physics->schedule.order++;
     uint32_t head = family_head(physics, entity->slot);
     if (entity_at(physics, head)->residence == TAC_RESIDENCE_SCENERY) head = entity->slot;

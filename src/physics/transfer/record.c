@@ -15,7 +15,7 @@ static const float LARGE = 1e18F;
 static const float MAX_PUSH = 1e30F;
 
 /* The limit of an anchor is along the world's axes, and it is kept along the body's. */
-static const float MAX_ANCHOR = 2 * TAC_MAX_LOCAL_OFFSET;
+static const float MAX_ANCHOR = 2 * (float)TAC_MAX_LOCAL_OFFSET;
 
 /* Bytes that the record of a touch or of a joint exceeds. */
 enum { LEAST_ITEM_SIZE = 48 };

@@ -1,8 +1,17 @@
+/* The part of the simulation's table that shares entities between worlds. */
+#include "physics/sight.h"
 #include "physics/transfer/contacts.h"
 #include "physics/transfer/export.h"
 #include "physics/transfer/geometries.h"
 #include "physics/transfer/import.h"
 #include "physics/transfer/proxies.h"
+#include "support/float_mode.h"
+
+static void see_all(void *self) {
+    tac_float_mode mode = tac_float_mode_enter();
+    tac_sight_all(self);
+    tac_float_mode_leave(mode);
+}
 
 static void end_transfer(void *self) {
     tac_physics *physics = self;
@@ -15,6 +24,7 @@ static void end_transfer(void *self) {
 }
 
 void tac_transfer_fill_in(tac_simulation *simulation) {
+    simulation->see_all = see_all;
     simulation->pack = tac_transfer_pack;
     simulation->follow = tac_proxies_follow;
     simulation->rehouse = tac_proxies_rehouse;
