@@ -104,7 +104,7 @@ tac_status level_build(arena_game *game) {
 void level_close_door(arena_game *game) {
     tac_id hinge = arena_id(ARENA_DOOR, 0);
     tac_joint_state state;
-    if (!succeeds(game, tac_physics_get_joint(game->physics, hinge, &state, sizeof state))) return;
+    if (!succeeds(game, tac_physics_read_joint(game->physics, hinge, &state, sizeof state))) return;
     float speed = fabsf(state.position) > DOOR_LATCH_ANGLE ? -DOOR_CLOSING_RATE * state.position : 0;
     succeeds(game,
              tac_physics_set_joint_motor(game->physics, hinge, (tac_joint_motor){speed, DOOR_CLOSER_TORQUE}));

@@ -110,7 +110,7 @@ typedef struct tac_joint_state {
 } tac_joint_state;
 
 /** @param state_size  sizeof(tac_joint_state) */
-TAC_API tac_status tac_physics_get_joint(tac_physics *physics, tac_id joint, tac_joint_state *state,
-                                         size_t state_size);
+TAC_API tac_status tac_physics_read_joint(tac_physics *physics, tac_id joint, tac_joint_state *state,
+                                          size_t state_size);
 
 #endif

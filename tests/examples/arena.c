@@ -58,7 +58,7 @@ static double damage_to(arena_game *game, uint32_t index) {
 
 static double door_angle(arena_game *game) {
     tac_joint_state hinge;
-    EXPECT_OK(tac_physics_get_joint(arena_physics(game), DOOR, &hinge, sizeof hinge));
+    EXPECT_OK(tac_physics_read_joint(arena_physics(game), DOOR, &hinge, sizeof hinge));
     return hinge.position;
 }
 

@@ -118,8 +118,9 @@ TEST(each_bounce_is_an_impact_even_within_one_tick) {
     event_log starts = EXPECT_EVENTS(events_of_kind(log, TAC_EVENT_START), 3),
               impacts = EXPECT_EVENTS(impacts_in(log), 3);
     for (int i = 0; i < 3; i++) {
-        EXPECT_NEAR(impacts.events[i].details.time - starts.events[i].details.time, STEP / 2,
-                    STEP / 2 + 1e-6);
+        /* A swept start is timed within its step; the impact, at the end of the step after. */
+        double start = starts.events[i].details.time, impact = impacts.events[i].details.time;
+        EXPECT_NEAR(impact, (ceil(start / STEP - 1e-4) + 1) * STEP, 1e-5);
         EXPECT_NEAR(impacts.events[i].details.impulse / (1000 * PI / 6), 13, 0.3);
     }
     rig_destroy(sim);

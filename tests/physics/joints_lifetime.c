@@ -254,7 +254,7 @@ TEST(calls_that_do_not_fit_the_world_are_refused_and_change_nothing) {
     EXPECT_ERROR(tac_physics_set_joint_motor(physics, none, motor), TAC_ERR_UNKNOWN_JOINT, NULL);
     EXPECT_ERROR(tac_physics_set_joint_limits(physics, none, NULL), TAC_ERR_UNKNOWN_JOINT, NULL);
     EXPECT_ERROR(tac_physics_remove_joint(physics, none), TAC_ERR_UNKNOWN_JOINT, NULL);
-    EXPECT_ERROR(tac_physics_get_joint(physics, weld, NULL, 0), TAC_ERR_ARGUMENT, "state");
+    EXPECT_ERROR(tac_physics_read_joint(physics, weld, NULL, 0), TAC_ERR_ARGUMENT, "state");
     assert_int_equal(tac_physics_hash(physics), hash);
     rig_destroy(set.sim);
 }

@@ -91,7 +91,13 @@ static float strike(journey *trip, const tac_nearby *touch) {
         walks ? walker_of(physics, touch->slot)->incoming : body_velocity_at(physics, touch->slot, point);
     float theirs = vec3_dot(velocity, touch->normal), own = vec3_dot(trip->walker->incoming, touch->normal);
 
-    /* These do not shove it here. A dynamic body that comes at it is met before the next solve. */
+    /* A dynamic body that comes at it is met before the next solve, with both their speeds whole. */
+    bool oncoming = theirs - vec3_dot(trip->walker->character.carried, touch->normal) > TAC_TREMBLE;
+    if (body_is_dynamic(body) && oncoming && touch->slot != trip->walker->ground_slot &&
+        !surroundings_walkable(around, touch->normal)) {
+        return float_min(own, 0);
+    }
+    /* Nor do these shove it here. */
     if (body_is_dynamic(body) || body->character) {
         if (walks) tac_blows_add(around, point, touch, theirs - own, false);
         theirs = float_min(theirs, float_max(vec3_dot(trip->walker->character.carried, touch->normal), 0));

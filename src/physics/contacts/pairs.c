@@ -153,7 +153,7 @@ static void swap_sides(tac_physics *physics, uint32_t index) {
     uint32_t first = pair->slots[0];
     pair->slots[0] = pair->slots[1];
     pair->slots[1] = first;
-    pair->on_shell = (pair->on_shell >> 1 | pair->on_shell << 1) & 3;
+    if (pair->on_shell == 1 || pair->on_shell == 2) pair->on_shell = pair->on_shell == 1 ? 2 : 1;
     link_edge(physics, 2 * index);
     link_edge(physics, 2 * index + 1);
 }

@@ -149,8 +149,8 @@ tac_status tac_physics_set_joint_limits(tac_physics *physics, tac_id joint, cons
     return submit_order(physics, COMMAND_SET_LIMITS, &order);
 }
 
-tac_status tac_physics_get_joint(tac_physics *physics, tac_id joint, tac_joint_state *state,
-                                 size_t state_size) {
+tac_status tac_physics_read_joint(tac_physics *physics, tac_id joint, tac_joint_state *state,
+                                  size_t state_size) {
     if (!tac_check_given(state, "state")) return TAC_ERR_ARGUMENT;
     tac_joint *found = NULL;
     TAC_TRY(resolve(physics, joint, &found));

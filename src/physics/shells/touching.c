@@ -17,29 +17,38 @@ static tac_touch farther_than(const tac_surface surfaces[2], float margin) {
 /* Pieces within this gap, in metres, of a touch are touched at the same moment. */
 static const float SAME_TOUCH = 1e-4F;
 
+/* The cosine of 5°. A normal this near a patch's is a true one, and more exact than the patch's. */
+static const float SAME_NORMAL = 0.996F;
+
 typedef struct seam_search {
-    tac_touch *touch;
-    float least_separation;
+    tac_vec3 normal; /* as the pieces gave it */
+    float deepest;   /* a patch that is deeper is some other touch */
+    float best_cosine;
+    tac_touch best;
 } seam_search;
 
-static bool take_if_deeper(void *context, const tac_patch *patch, const tac_piece_label labels[2]) {
+static bool take_if_more_alike(void *context, const tac_patch *patch, const tac_piece_label labels[2]) {
     seam_search *search = context;
+    float cosine = vec3_dot(patch->normal, search->normal);
     for (int i = 0; i < patch->count; i++) {
-        if (patch->points[i].separation >= search->least_separation) continue;
-        search->least_separation = patch->points[i].separation;
-        search->touch->gap.normal = patch->normal;
-        search->touch->labels[0] = labels[0];
-        search->touch->labels[1] = labels[1];
+        if (patch->points[i].separation < search->deepest) return true;
     }
+    if (cosine <= search->best_cosine) return true;
+    search->best_cosine = cosine;
+    search->best.gap.normal = patch->normal;
+    search->best.labels[0] = labels[0];
+    search->best.labels[1] = labels[1];
     return true;
 }
 
 /* One triangle or child alone may have been met at an edge that its neighbour covers. Patches know the seams,
- * so the normal is taken from them. */
-static void smooth_over_seams(const tac_meeting *meeting, tac_gate *gate, float within, tac_touch *touch) {
+ * so a normal that none of them has gives way to the most alike. */
+static void smooth_over_seams(const tac_meeting *meeting, tac_gate *gate, float deepest, float within,
+                              tac_touch *touch) {
+    seam_search search = {touch->gap.normal, deepest, -FLT_MAX, *touch};
     tac_gap apart;
-    tac_meeting_press(meeting, gate, within + SAME_TOUCH, take_if_deeper, &(seam_search){touch, FLT_MAX},
-                      &apart);
+    tac_meeting_press(meeting, gate, within + SAME_TOUCH, take_if_more_alike, &search, &apart);
+    if (search.best_cosine < SAME_NORMAL) *touch = search.best;
 }
 
 static bool has_seams(const tac_surface surfaces[2]) {
@@ -82,7 +91,7 @@ tac_touch tac_meeting_probe(const tac_meeting *meeting, const tac_inquiry *inqui
     standing_search search = {meeting, inquiry, enough, farther_than(surfaces, enough + LOOK_AHEAD)};
     tac_piece_pairs_near(meeting, enough + LOOK_AHEAD, look_at_pair, &search);
     if (inquiry->describes && search.nearest.gap.distance <= enough && has_seams(surfaces)) {
-        smooth_over_seams(meeting, inquiry->gate, enough, &search.nearest);
+        smooth_over_seams(meeting, inquiry->gate, -FLT_MAX, enough, &search.nearest);
     }
     return search.nearest;
 }
@@ -157,7 +166,7 @@ tac_swept_touch tac_surfaces_sweep(const tac_surface surfaces[2], const tac_path
         tac_meeting then = {{surfaces[0], surfaces[1]},
                             {tac_path_frame(&paths[0], time), tac_path_frame(&paths[1], time)},
                             true};
-        smooth_over_seams(&then, inquiry->gate, 0, &search.first.touch);
+        smooth_over_seams(&then, inquiry->gate, -2 * inquiry->tolerance - SAME_TOUCH, 0, &search.first.touch);
     }
     return search.first;
 }

@@ -57,13 +57,20 @@ static bool is_pressing_along(const impact_search *search, tac_vec3 normal) {
     return false;
 }
 
+/* The shortest way out of one triangle may be sideways, where its neighbour covers it. */
+static tac_vec3 ground_normal(const tac_sweep *sweep, const tac_sweep_result *deep) {
+    if (sweep->b->kind != TAC_CONVEX_TRIANGLE) return deep->gap.normal;
+    tac_frame frame = tac_path_frame(sweep->path_b, deep->time);
+    return vec3_negate(axes_to_outer(&frame.axes, sweep->b->triangle->normal));
+}
+
 /* There are three outcomes. A graze is no impact, so a body slides from one floor tile to the next. Going
  * deep into what it already touches, or glides on, is left to the contacts until its core is in danger. Any
  * other hit stops it just short. */
 static tac_sweep_result piece_impact(const impact_search *search, const tac_sweep *sweep, bool *at_core) {
     tac_sweep_result deep = run(*sweep, sweep->a, -float_min(TAC_SLOP, search->thickness / 4));
     if (!deep.touched) return deep;
-    bool glides = deep.time == 0 || is_pressing_along(search, deep.gap.normal);
+    bool glides = deep.time == 0 || is_pressing_along(search, ground_normal(sweep, &deep));
     if (!glides) {
         tac_sweep_result first = run(*sweep, sweep->a, IMPACT_GAP);
         if (!first.touched || first.time > 0) return first.touched ? first : deep;

@@ -77,11 +77,17 @@ void tac_islands_wake_with_neighbours(tac_physics *physics, uint32_t slot) {
     spread_waking(physics, first);
 }
 
+void tac_islands_set_rest(tac_physics *physics, uint32_t slot, uint32_t rest_steps) {
+    uint32_t most = steps_to_sleep(physics) - 1;
+    if (awake_index(physics, slot))
+        mover_of(physics, slot)->rest_steps = rest_steps < most ? rest_steps : most;
+}
+
 void tac_islands_nudge(tac_physics *physics, uint32_t slot) {
     tac_islands_wake(physics, slot);
     /* It may sleep again, but not before a tick like the last has been spent at that velocity. */
     uint32_t ready = steps_to_sleep(physics), steps = physics->schedule.step_count;
-    if (awake_index(physics, slot) && steps < ready) mover_of(physics, slot)->rest_steps = ready - steps;
+    if (steps < ready) tac_islands_set_rest(physics, slot, ready - steps);
 }
 
 void tac_islands_note_step(tac_physics *physics, uint32_t index) {

@@ -17,6 +17,9 @@ void tac_islands_wake_with_neighbours(tac_physics *physics, uint32_t slot);
 /* Wakes a sleeping body for a written velocity, which does not restart its timer. */
 void tac_islands_nudge(tac_physics *physics, uint32_t slot);
 
+/* Sets an awake body's sleep timer, to at most one step short of sleep. */
+void tac_islands_set_rest(tac_physics *physics, uint32_t slot, uint32_t rest_steps);
+
 /* Counts a step towards a body's sleep, or restarts its timer. */
 void tac_islands_note_step(tac_physics *physics, uint32_t index);
 

@@ -35,13 +35,13 @@ tac_id join(rig sim, tac_joint_def def) {
 
 tac_joint_state joint_state(rig sim, tac_id joint) {
     tac_joint_state state;
-    EXPECT_OK(tac_physics_get_joint(sim.physics, joint, &state, sizeof state));
+    EXPECT_OK(tac_physics_read_joint(sim.physics, joint, &state, sizeof state));
     return state;
 }
 
 bool joint_exists(rig sim, tac_id joint) {
     tac_joint_state state;
-    return tac_physics_get_joint(sim.physics, joint, &state, sizeof state) != TAC_ERR_UNKNOWN_JOINT;
+    return tac_physics_read_joint(sim.physics, joint, &state, sizeof state) != TAC_ERR_UNKNOWN_JOINT;
 }
 
 double length_of(tac_vec3 v) {
