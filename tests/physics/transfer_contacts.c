@@ -116,6 +116,34 @@ TEST(a_partner_that_was_respawned_in_transit_gives_a_stop_and_then_a_start) {
     end_meeting(made);
 }
 
+/* E3, T3 */
+TEST(a_proxy_of_an_earlier_life_is_despawned_by_the_arrival_of_a_later_one) {
+    meeting made = ship_in_zone();
+    cross(made.west, made.east, made.ship);
+    EXPECT_OK(tac_entity_despawn(made.west.world, made.zone));
+    spawn(made.west, with_id(static_sensor(cube(1), at(9, 0, 0)), made.zone));
+    cross(made.west, made.east, made.zone);
+    EXPECT_ONLY_STOP(tick(made.east), made.zone, made.ship, TAC_REASON_DESPAWNED);
+    end_meeting(made);
+}
+
+/* E2 */
+TEST(a_contact_that_both_worlds_had_started_becomes_one) {
+    rig west = rig_without_gravity(), east = rig_without_gravity();
+    tac_id zone = spawn(east, with_id(static_sensor(cube(1), at(0, 0, 0)), numbered(1)));
+    tac_id ship = spawn(west, dynamic_solid(ball(0.5), at(0, 0, 0)));
+    mirror(west, east, ship);
+    mirror(east, west, zone);
+    EXPECT_ONLY_START(tick(west), zone, ship);
+    EXPECT_ONLY_START(tick(east), zone, ship);
+    cross(west, east, ship);
+    expect_silence(west, east);
+    teleport(east, ship, at(9, 0, 0));
+    EXPECT_ONLY_STOP(tick(east), zone, ship, TAC_REASON_SEPARATED);
+    assert_int_equal(stats_of(east).open_contacts, 0);
+    end_meeting((meeting){.west = west, .east = east});
+}
+
 /* E2 */
 TEST(a_touch_that_only_the_proxy_had_made_starts_once_it_is_local) {
     rig west = region(), east = region();

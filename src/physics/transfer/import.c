@@ -211,13 +211,6 @@ static void restore_joints(tac_physics *physics, const tac_arrivals *arrivals) {
     }
 }
 
-/* A sleeper arrives one step short of sleep. That step finds what carries it here, or that nothing does. */
-static void restore_rest(tac_physics *physics, tac_id id, uint32_t rest_steps) {
-    uint32_t index = awake_index(physics, tac_store_find(physics->store, id)->slot);
-    uint32_t most = (physics->settings.step_rate - 1) / 2; /* a step less than half a second */
-    if (index) physics->awake.movers.items[index].rest_steps = rest_steps < most ? rest_steps : most;
-}
-
 void tac_import_admit(void *self, tac_arrivals *arrivals) {
     tac_physics *physics = self;
     physics->schedule.order++;
@@ -231,6 +224,10 @@ void tac_import_admit(void *self, tac_arrivals *arrivals) {
     }
     restore_joints(physics, arrivals);
     tac_contacts_resume(physics, arrivals);
-    for (uint32_t i = 0; i < arrivals->count; i++)
-        restore_rest(physics, arrivals->items[i].id, record_at(physics, i)->rest_steps);
+    /* A sleeper arrives one step short of sleep. That step finds what carries it here, or that nothing does.
+     */
+    for (uint32_t i = 0; i < arrivals->count; i++) {
+        uint32_t slot = tac_store_find(physics->store, arrivals->items[i].id)->slot;
+        tac_islands_set_rest(physics, slot, record_at(physics, i)->rest_steps);
+    }
 }
