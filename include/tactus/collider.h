@@ -51,8 +51,8 @@ typedef struct tac_collider_def {
      *  be an attachment itself. */
     tac_id parent;
 
-    /** It gets an impact event when something solid hits it faster than this, in m/s. 0, the default, is
-     * never. */
+    /** It gets an impact event when something solid hits it faster than this, in m/s, and than 5 cm/s. 0, the
+     * default, is never. */
     float impact_speed;
 
     bool bullet; /**< A dynamic body that does not pass through moving solids either, unless they are bullets.

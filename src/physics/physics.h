@@ -74,6 +74,10 @@ static inline tac_manifold *manifold_at(const tac_physics *physics, uint32_t ind
     return &physics->manifolds.records.items[index];
 }
 
+static inline bool body_is_joined(const tac_physics *physics, uint32_t slot) {
+    return body_at(physics, slot)->extras != TAC_NONE && extras_at(physics, slot)->first_joint != TAC_NONE;
+}
+
 static inline void refresh_joints(tac_physics *physics, uint32_t slot) {
     if (body_at(physics, slot)->extras != TAC_NONE) tac_joints_refresh(physics, slot);
 }

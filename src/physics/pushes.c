@@ -25,6 +25,16 @@ tac_push tac_push_response(const tac_physics *physics, uint32_t slot, tac_push i
     return change;
 }
 
+float tac_push_resistance(const tac_physics *physics, uint32_t slot, tac_position point, tac_vec3 direction) {
+    tac_vec3 arm =
+        position_offset(point, body_pivot_position(body_at(physics, slot), entity_at(physics, slot)));
+    tac_vec3 lever = vec3_cross(arm, direction);
+    /* An impulse of its own mass gives speeds near 1 m/s, which no limit touches. */
+    float mass = body_mass(body_at(physics, slot)).mass;
+    tac_push change = tac_push_response(physics, slot, (tac_push){.angular = vec3_scale(lever, mass)});
+    return mass / (1 + vec3_dot(lever, change.angular));
+}
+
 static tac_push about_centre(const tac_physics *physics, uint32_t slot, const tac_push_order *order) {
     if (!order->at_point) return (tac_push){order->linear, order->angular};
     tac_vec3 arm =

@@ -15,6 +15,9 @@ void tac_push_impulse(tac_physics *physics, uint32_t slot, tac_vec3 impulse, con
 /* The change of velocity and spin that an impulse makes. */
 tac_push tac_push_response(const tac_physics *physics, uint32_t slot, tac_push impulse);
 
+/* The mass that a dynamic body seems to have when pushed at a point along a unit vector. */
+float tac_push_resistance(const tac_physics *physics, uint32_t slot, tac_position point, tac_vec3 direction);
+
 /* Turns the tick's forces into what is owed; and, once steps have paid that, forgets it. */
 void tac_forces_gather(tac_physics *physics, tac_duration elapsed);
 void tac_forces_clear(tac_physics *physics);

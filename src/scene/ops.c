@@ -158,9 +158,8 @@ static const tac_keyword FINDS[] = {
 #define DELAY(key) OPTIONAL(key, values.delay, tac_read_whole, TAC_BETWEEN(0, TAC_MAX_DELAY))
 #define RADIUS OPTIONAL("radius", values.amount, tac_read_float, TAC_BETWEEN(0, TAC_MAX_SIZE / 2))
 #define FIND OPTIONAL("find", values.find, tac_read_keyword, .keywords = FINDS)
-#define RAY                                                                \
-    PLACE("origin"), REQUIRED("direction", values.vector, read_direction), \
-        AMOUNT("max_distance", 0, TAC_MAX_CAST_DISTANCE)
+#define RAY \
+    PLACE("origin"), REQUIRED("direction", values.vector, read_direction), AMOUNT("max_distance", 0, FLT_MAX)
 #define QUERY                                                                            \
     NAME, OPTIONAL("mask", values.mask, read_optional_bits, TAC_BETWEEN(0, UINT32_MAX)), \
         OPTIONAL("sensors", values.sensors, read_optional_flag),                         \

@@ -260,7 +260,7 @@ TEST(a_cast_from_a_thousand_kilometres_away_is_still_exact_to_a_millimetre) {
         place(sim, static_solid(thing_of((thing_kind)(i / 2)), at(1.9e7, 0, 0)));
         double radius = i % 2 ? 0.1 : 0;
         tac_cast_query query = ray_from(at(1.9e7, 1e6, 0), vec(0, -1, 0));
-        query.ray.max_distance = TAC_MAX_CAST_DISTANCE;
+        query.ray.max_distance = 1e30F;
         if (i % 2) query.shape = ball(radius);
         tac_hit hit = only_hit(sim, query);
         EXPECT_XYZ(hit.point, 1.9e7, 0.3, 0, 1e-3);

@@ -189,3 +189,32 @@ TEST(a_query_names_the_parent_and_ignores_attachments_with_it) {
     assert_int_equal(overlap(craft.sim, query).count, 0);
     rig_destroy(craft.sim);
 }
+
+/* F2 */
+TEST(a_rocket_still_ignores_the_ship_after_its_gun_is_gone) {
+    rig sim = rig_without_gravity();
+    tac_id hull = spawn(sim, kinematic_solid(ball(3), at(0, 0, 0)));
+    tac_id gun = spawn(sim, attachment(hull, ball(0.2), at(1, 0, 0)));
+    body rocket = moving(kinematic_sensor(ball(0.1), at(1, 0, 0)), vec(2, 0, 0));
+    rocket.collider.source = gun;
+    spawn(sim, rocket);
+    EXPECT_NO_EVENTS(tick(sim));
+    EXPECT_OK(tac_entity_despawn(sim.world, gun));
+    EXPECT_NO_EVENTS(ticks(sim, 90));
+    rig_destroy(sim);
+}
+
+/* F1, E8 */
+TEST(an_attachment_that_has_come_to_rest_does_not_sweep_its_last_move_again) {
+    rig sim = rig_without_gravity();
+    tac_id post = spawn(sim, static_solid(ball(0.1), at(0, -5, 0)));
+    tac_id sword = spawn(sim, attachment(post, ball(0.2), at(-1, 5, 0)));
+    move_to(sim, sword, at(1, 5, 0));
+    tick(sim);
+    /* It is in the middle of the sword's old path, and turns so that it is tested in every step. */
+    body spinner = kinematic_solid(cuboid(0.6, 0.1, 0.1), at(0, 0, 0));
+    spinner.entity.angular_velocity = vec(40, 0, 0);
+    spawn(sim, spinner);
+    EXPECT_NO_EVENTS(ticks(sim, 5));
+    rig_destroy(sim);
+}

@@ -178,3 +178,44 @@ TEST(a_bad_impact_speed_is_refused) {
         EXPECT_ERROR(tac_collider_def_check(&made.collider), TAC_ERR_ARGUMENT, "impact_speed");
     }
 }
+
+/* E12: whichever sub-step it falls in. */
+TEST(one_slow_hit_is_one_impact) {
+    for (int phase = 0; phase < 40; phase++) {
+        rig sim = rig_without_gravity();
+        spawn(sim, ground());
+        spawn(sim, fragile(moving(dynamic_solid(ball(0.5), at(0, 0.6 + phase * STEP / 40, 0)), vec(0, -1, 0)),
+                           0.3F));
+        EXPECT_NEAR(only_impact(ticks(sim, 20)).details.speed, 1, 0.01);
+        rig_destroy(sim);
+    }
+}
+
+/* E12 */
+TEST(a_kinematic_body_gets_an_impact_within_an_open_contact) {
+    const tac_child parts[] = {{.shape = cuboid(20, 0.5, 20), .position = {0, -0.5F, 0}, .rotation.w = 1},
+                               {.shape = cuboid(2, 2, 20), .position = {5, 2, 0}, .rotation.w = 1}};
+    tac_geometry *geometry = NULL;
+    EXPECT_OK(tac_geometry_create_compound(NULL, parts, sizeof *parts, 2, &geometry));
+    rig sim = rig_without_gravity();
+    tac_id level = spawn(sim, static_solid(tac_shape_of(geometry), at(0, 0, 0)));
+    tac_geometry_release(geometry);
+    spawn(sim, fragile(moving(kinematic_solid(capsule(0.5, 0.4), at(0.03, 0.9, 0)), vec(6, 0, 0)), 4));
+
+    event_log log = ticks(sim, 32);
+    EXPECT_EVENTS(log, 2);
+    logged_event impact = only_impact(log);
+    assert_int_equal(impact.tick, 26);
+    assert_int_equal(side_of(impact, level).feature, 1);
+    EXPECT_NEAR(impact.details.speed, 6, 0.01);
+    rig_destroy(sim);
+}
+
+/* E12 */
+TEST(resting_is_no_impact_however_low_the_impact_speed) {
+    rig sim = rig_with_gravity();
+    spawn(sim, ground());
+    spawn(sim, fragile(dynamic_solid(cube(0.5), at(0, 0.5, 0)), 1e-9F));
+    EXPECT_NO_EVENTS(impacts_in(ticks(sim, 40)));
+    rig_destroy(sim);
+}

@@ -170,3 +170,15 @@ TEST(a_body_sent_by_move_to_pushes_what_is_in_its_way) {
     EXPECT_NEAR(velocity_of(sim, crate).x, 3, 0.3);
     rig_destroy(sim);
 }
+
+TEST(a_body_that_has_leapt_across_the_world_is_not_paired_with_it_for_good) {
+    rig sim = rig_without_gravity();
+    for (int i = 1; i <= 50; i++) spawn(sim, static_sensor(ball(0.5), at(10 * i, 0, 10 * (50 - i))));
+    tac_id id = spawn(sim, kinematic_solid(ball(0.5), at(0, 0, 0)));
+    move_to(sim, id, at(600, 0, 600));
+    tick(sim);
+    assert_int_equal(stats_of(sim).pairs, 50);
+    ticks(sim, 2);
+    assert_int_equal(stats_of(sim).pairs, 0);
+    rig_destroy(sim);
+}

@@ -155,3 +155,16 @@ TEST(sleep_can_be_switched_off) {
     EXPECT(!state_of(sim, id).asleep);
     rig_destroy(sim);
 }
+
+/* T4: it may fall asleep between ticks, but not within one that it was given a velocity for. */
+TEST(a_creeping_velocity_holds_for_all_of_a_ticks_steps) {
+    rig sim = rig_without_gravity();
+    sim.tick_rate = 20;
+    tac_id id = spawn(sim, dynamic_solid(ball(0.5), at(0, 0, 0)));
+    for (int i = 0; i < 200; i++) {
+        set_velocity(sim, id, vec(0.04, 0, 0));
+        tick(sim);
+    }
+    EXPECT_NEAR(position_of(sim, id).x, 0.4, 0.002);
+    rig_destroy(sim);
+}

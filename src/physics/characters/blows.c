@@ -7,17 +7,6 @@
 /* A touch whose normal has less of an upward part than this is on the capsule's side. */
 static const float SIDE_RISE = 0.1F;
 
-float tac_blows_resistance(const tac_physics *physics, uint32_t slot, tac_position point,
-                           tac_vec3 direction) {
-    tac_vec3 arm =
-        position_offset(point, body_pivot_position(body_at(physics, slot), entity_at(physics, slot)));
-    tac_vec3 lever = vec3_cross(arm, direction);
-    /* An impulse of its own mass gives speeds near 1 m/s, which no limit touches. */
-    float mass = body_mass(body_at(physics, slot)).mass;
-    tac_push change = tac_push_response(physics, slot, (tac_push){.angular = vec3_scale(lever, mass)});
-    return mass / (1 + vec3_dot(lever, change.angular));
-}
-
 /* Any point along the capsule's side is as near to an upright face as any other. The one that is level with
  * the centre of mass does not topple a crate. */
 static tac_vec3 push_offset(const tac_surroundings *around, tac_vec3 place, const tac_nearby *touch) {
@@ -37,7 +26,7 @@ tac_position tac_blows_push_point(const tac_surroundings *around, tac_vec3 place
 
 float tac_blows_share(const tac_surroundings *around, tac_position point, const tac_nearby *touch) {
     if (!body_is_dynamic(body_at(around->physics, touch->slot))) return 1;
-    float resistance = tac_blows_resistance(around->physics, touch->slot, point, touch->normal);
+    float resistance = tac_push_resistance(around->physics, touch->slot, point, touch->normal);
     return resistance / (resistance + walker_of(around->physics, around->slot)->character.def.mass);
 }
 

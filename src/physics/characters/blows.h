@@ -23,9 +23,6 @@ typedef struct tac_effort {
     uint32_t slot;
 } tac_effort;
 
-/* How much a dynamic body resists a push at a point, in kilograms: less than its mass if that turns it. */
-float tac_blows_resistance(const tac_physics *physics, uint32_t slot, tac_position point, tac_vec3 direction);
-
 /* The part of their closing speed that the character loses when they collide. The other loses the rest. */
 float tac_blows_share(const tac_surroundings *around, tac_position point, const tac_nearby *touch);
 

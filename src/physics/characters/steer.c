@@ -129,7 +129,7 @@ static void weigh_on_ground(tac_surroundings *around, const tac_walker *walker) 
         return;
 
     tac_position point = position_add(walker->start, walker->character.ground.point);
-    float bearable = HEAVIEST_LOAD * tac_blows_resistance(physics, ground, point, around->up);
+    float bearable = HEAVIEST_LOAD * tac_push_resistance(physics, ground, point, around->up);
     float load =
         float_min(walker->character.def.mass, bearable) * body_at(physics, walker->slot)->gravity_scale;
     exert(around, ground, vec3_scale(physics->settings.gravity, load * physics->schedule.step_seconds),
@@ -173,7 +173,7 @@ static float meet_body(tac_surroundings *around, tac_walker *walker, const tac_n
     if (vec3_dot(normal, around->up) > 0) normal = level_direction(normal, around->up);
     if (vec3_dot(vec3_sub(walker->velocity, walker->character.carried), normal) >= 0) return 0;
     closing = vec3_dot(vec3_sub(theirs, walker->velocity), normal);
-    float impulse = float_min(closing * tac_blows_resistance(physics, touch->slot, point, normal), strength);
+    float impulse = float_min(closing * tac_push_resistance(physics, touch->slot, point, normal), strength);
     if (impulse <= 0) return 0;
     tac_islands_wake(physics, touch->slot);
     exert(around, touch->slot, vec3_scale(normal, -impulse), point);

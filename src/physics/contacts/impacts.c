@@ -5,6 +5,9 @@
 #include "physics/contacts/starts.h"
 #include "physics/shells/pressing.h"
 
+/* In m/s. A body at rest trembles at less than this, which is no hit whatever an entity asks for. */
+static const float TREMBLE = 0.05F;
+
 /* In metres. What is left of a gap that the solver has closed is rounding, and less than this. */
 static const float NO_GAP = 1e-5F;
 
@@ -13,7 +16,8 @@ static float speed_asked_by(const tac_physics *physics, uint32_t slot) {
 }
 
 static float least_speed(const tac_physics *physics, const uint32_t slots[2]) {
-    return float_min(speed_asked_by(physics, slots[0]), speed_asked_by(physics, slots[1]));
+    return float_max(float_min(speed_asked_by(physics, slots[0]), speed_asked_by(physics, slots[1])),
+                     TREMBLE);
 }
 
 bool tac_impacts_report(tac_physics *physics, const uint32_t slots[2], const tac_first_touch *hit,

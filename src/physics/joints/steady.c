@@ -12,6 +12,7 @@ void tac_joints_steady_bodies(tac_physics *physics) {
     for (uint32_t index = 1; index < physics->awake.movers.count; index++) {
         const tac_joined_body *joined = &solver->joined_bodies.items[index];
         tac_body_constants *constants = &solver->bodies.bodies[index].constants;
+        constants->joined = body_is_joined(physics, physics->awake.movers.items[index].slot) ? 1 : 0;
         if (joined->tautness == 0) continue;
         /* At most, it turns as if its mass lay at the anchors. More would feed on the loads that it causes.
          */

@@ -106,7 +106,8 @@ static float offer(void *context, const tac_cast_hit *hit) {
     tac_hit described = describe(find->physics, hit);
     tac_shortlist_offer(&find->list, &described);
     if (find->query.find == TAC_FIND_ANY) return -1;
-    return find->query.find == TAC_FIND_ALL ? find->query.ray.max_distance : hit->distance;
+    return find->query.find == TAC_FIND_ALL ? float_min(find->query.ray.max_distance, TAC_MAX_CAST_DISTANCE)
+                                            : hit->distance;
 }
 
 static bool offer_if_touched(void *context, uint32_t slot, const tac_meeting *meeting, tac_position origin) {
@@ -141,7 +142,7 @@ static tac_status overlap(tac_physics *physics, const tac_overlap_query *given, 
 static bool check_ray(const tac_ray *ray) {
     if (!tac_check_position(ray->origin, TAC_MAX_COORDINATE, "origin") ||
         !tac_check_vec3(ray->direction, FLT_MAX, "direction") ||
-        !tac_check_range(ray->max_distance, 0, TAC_MAX_CAST_DISTANCE, "max_distance")) {
+        !tac_check_range(ray->max_distance, 0, FLT_MAX, "max_distance")) {
         return false;
     }
     if (vec3_is_zero(ray->direction)) tac_fail(TAC_ERR_ARGUMENT, "direction: must not be zero");
@@ -155,7 +156,7 @@ static tac_cast cast_along(const finder *find, const tac_ray *ray) {
                       .rotation = find->query.rotation,
                       .direction =
                           dvec3_narrow(dvec3_scale(direction, 1 / sqrt(dvec3_length_squared(direction)))),
-                      .length = ray->max_distance};
+                      .length = float_min(ray->max_distance, TAC_MAX_CAST_DISTANCE)};
 }
 
 static bool take_cast_query(finder *find, const tac_cast_query *given) {

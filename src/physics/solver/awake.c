@@ -53,7 +53,6 @@ static tac_body_constants constants_of(const tac_physics *physics, const tac_bod
 
     tac_vec3 inertia = vec3_max(mass.inertia, vec3_splat(LEAST_INERTIA_PART * vec3_largest(mass.inertia)));
     constants.inverse_inertia = vec3(1 / inertia.x, 1 / inertia.y, 1 / inertia.z);
-    constants.gyroscopic = !ball && (inertia.x != inertia.y || inertia.y != inertia.z) ? 1 : 0;
     return constants;
 }
 

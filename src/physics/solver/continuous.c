@@ -13,38 +13,25 @@ static const tac_travel *travel_of(const tac_physics *physics, uint32_t slot) {
     return &physics->awake.travels.items[awake_index(physics, slot)];
 }
 
-/* The speed along a normal that one unit of impulse along it gives a point of the body. */
-static float yield_of(const tac_physics *physics, uint32_t slot, tac_position point, tac_vec3 normal) {
-    const tac_body *body = body_at(physics, slot);
-    if (!body_is_dynamic(body)) return 0;
-    tac_vec3 arm =
-        vec3_cross(position_offset(point, body_pivot_position(body, entity_at(physics, slot))), normal);
-    float mass = body_mass(body).mass; /* an impulse of this size stays clear of the speed limit */
-    tac_push change =
-        tac_push_response(physics, slot, (tac_push){vec3_scale(normal, mass), vec3_scale(arm, mass)});
-    return (vec3_dot(change.linear, normal) + vec3_dot(change.angular, arm)) / mass;
-}
-
 /* The contacts have let the centre come this far, so they would do it again from the same pose, and the body
  * would hang there. Its approach is stopped here instead. */
 static void stop_approach(tac_physics *physics, uint32_t slot, const tac_impact *impact) {
     tac_position point = position_add(impact->point, impact->carry);
     float closing = tac_closing_speed(physics, (uint32_t[]){slot, impact->other}, point, impact->normal);
     if (closing <= 0) return;
-    float yield = yield_of(physics, slot, point, impact->normal) +
-                  yield_of(physics, impact->other, point, impact->normal);
+    bool shared = body_is_dynamic(body_at(physics, impact->other));
+    float yield = 1 / tac_push_resistance(physics, slot, point, impact->normal);
+    if (shared) yield += 1 / tac_push_resistance(physics, impact->other, point, impact->normal);
     tac_vec3 impulse = vec3_scale(impact->normal, closing / yield);
     tac_push_impulse(physics, slot, vec3_negate(impulse), &point);
-    if (body_is_dynamic(body_at(physics, impact->other)))
-        tac_push_impulse(physics, impact->other, impulse, &point);
+    if (shared) tac_push_impulse(physics, impact->other, impulse, &point);
 }
 
 /* A body in free flight must not keep the speed that it gained in the time that it gives up, or each bounce
  * would be higher than the last. */
 static void give_back_gravity(tac_physics *physics, uint32_t slot, float lost_time) {
     const tac_body *body = body_at(physics, slot);
-    bool joined = body->extras != TAC_NONE && extras_at(physics, slot)->first_joint != TAC_NONE;
-    if (body->colours != 0 || joined) return;
+    if (body->colours != 0 || body_is_joined(physics, slot)) return;
     tac_entity *entity = entity_at(physics, slot);
     float seconds = lost_time * physics->schedule.step_seconds;
     entity->velocity =
@@ -59,7 +46,9 @@ static void stop_at(tac_physics *physics, uint32_t slot, const tac_impact *impac
     float undone = 1 - float_min(impact->time / mover->arrival, 1);
     tac_vec3 shift =
         vec3_add_scaled(vec3_sub(impact->carry, old_drift), vec3_sub(travel->shift, old_drift), -undone);
-    tac_vec3 turn = vec3_scale(travel->turn, -undone);
+    /* A core at the very centre is no nearer for any turn, and turning is how the body gets free. */
+    bool may_turn = impact->at_core && !body_at(physics, slot)->geometry;
+    tac_vec3 turn = vec3_scale(travel->turn, may_turn ? 0 : -undone);
     body_move(body_at(physics, slot), mover->entity, shift, turn);
     give_back_gravity(physics, slot, undone * mover->arrival);
 

@@ -18,6 +18,7 @@ typedef struct impact_search {
     tac_physics *physics;
     const tac_pair *pair;
     float thickness;
+    bool core_only;
     tac_impact *first;
 } impact_search;
 
@@ -70,7 +71,8 @@ static tac_vec3 ground_normal(const tac_sweep *sweep, const tac_sweep_result *de
 static tac_sweep_result piece_impact(const impact_search *search, const tac_sweep *sweep, bool *at_core) {
     tac_sweep_result deep = run(*sweep, sweep->a, -float_min(TAC_SLOP, search->thickness / 4));
     if (!deep.touched) return deep;
-    bool glides = deep.time == 0 || is_pressing_along(search, ground_normal(sweep, &deep));
+    bool glides =
+        search->core_only || deep.time == 0 || is_pressing_along(search, ground_normal(sweep, &deep));
     if (!glides) {
         tac_sweep_result first = run(*sweep, sweep->a, IMPACT_GAP);
         if (!first.touched || first.time > 0) return first.touched ? first : deep;
@@ -123,6 +125,10 @@ void tac_first_impact(tac_physics *physics, const tac_pair *pair, uint32_t side,
     search.physics = physics;
     search.pair = pair;
     search.thickness = body_thickness(body_at(physics, slot));
+    /* Stopping one limb short stretches its joints, which at a modest speed is worse than letting it sink in.
+     */
+    const tac_travel *travel = &physics->awake.travels.items[awake_index(physics, slot)];
+    search.core_only = body_is_joined(physics, slot) && vec3_length(travel->shift) < 2 * search.thickness;
     search.first = first;
     tac_encounter_begin(&search.encounter, physics, (uint32_t[]){slot, other});
     tac_encounter_trace(&search.encounter, physics);

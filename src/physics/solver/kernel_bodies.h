@@ -85,7 +85,8 @@ static void begin_bodies(const tac_solve *solve) {
 
         lanes3 velocity = limited(lanes_gather(QUADS(velocities, linear, IN_ORDER)).xyz, limits.x).xyz;
         lanes4 spin = limited(lanes_gather(QUADS(velocities, angular, IN_ORDER)).xyz, limits.y);
-        lane_mask precesses = (forces.w > 0) & (spin.w > 0);
+        lane_mask lopsided = (inverse.xyz.x != inverse.xyz.y) | (inverse.xyz.y != inverse.xyz.z);
+        lane_mask precesses = lopsided & (spin.w > 0);
         if (lanes_any(precesses)) {
             lanes3 own = precessed(lanes33_transposed_times(&axes, spin.xyz), inverse.xyz, solve->step);
             spin.xyz = lanes3_select(precesses, lanes33_times(&axes, own), spin.xyz);
@@ -137,6 +138,18 @@ TAC_ALWAYS_INLINE lanes4 turned(lanes4 rotation, lanes4 turn) {
                     lanes_select(turns, w * to_unit, rotation.w)};
 }
 
+/* A hit on the end of a plank may spin it faster than a step can turn it. The shift is then cut short with
+ * the turn, or it would drive that end into the floor. A joined body must keep up with its partners instead.
+ */
+TAC_ALWAYS_INLINE lanes3 shift_in_step(tac_solver_body *bodies, lanes3 shift, lanes3 whole_turn,
+                                       lanes allowed_angle) {
+    lane_mask cut_short =
+        (allowed_angle > 0) & (lanes3_dot(whole_turn, whole_turn) > 1.01F * allowed_angle * allowed_angle);
+    if (!lanes_any(cut_short)) return shift;
+    cut_short &= lanes_gather(QUADS(bodies, constants.gravity_scale, IN_ORDER)).w == 0;
+    return lanes3_select(cut_short, lanes3_scale(shift, allowed_angle / lanes3_length(whole_turn)), shift);
+}
+
 static void finish_bodies(const tac_solve *solve) {
     const tac_solver_bodies *all = &solve->bodies;
     for (uint32_t first = 0; first < all->count; first += LANES) {
@@ -150,8 +163,11 @@ static void finish_bodies(const tac_solve *solve) {
         lanes4 spin = limited(lanes_gather(QUADS(velocities, angular, IN_ORDER)).xyz, max_spin);
         store_twists(velocities, velocity.xyz, spin.xyz);
 
-        lanes4 shift = limited(lanes_gather(QUADS(travels, shift, IN_ORDER)).xyz, max_speed * solve->step);
-        lanes4 turn = limited(lanes_gather(QUADS(travels, turn, IN_ORDER)).xyz, max_spin * solve->step);
+        lanes3 whole_turn = lanes_gather(QUADS(travels, turn, IN_ORDER)).xyz;
+        lanes4 turn = limited(whole_turn, max_spin * solve->step);
+        lanes4 shift = limited(
+            shift_in_step(bodies, lanes_gather(QUADS(travels, shift, IN_ORDER)).xyz, whole_turn, turn.w),
+            max_speed * solve->step);
         lanes unrest = lanes_max(velocity.w + spin.w * reach, (shift.w + turn.w * reach) * (1 / solve->step));
         lanes_scatter(QUADS(travels, shift, IN_ORDER), (lanes4){shift.xyz, turn.w * core_reach});
         lanes_scatter(QUADS(travels, turn, IN_ORDER), (lanes4){turn.xyz, unrest});

@@ -38,20 +38,37 @@ TAC_ALWAYS_INLINE void end_pressing(const cursor *at, motions *m, const normal_p
     apply_linear(at, m, lanes3_scale(at->block->normal, pressing->impulse));
 }
 
+/* Later rounds leave the other lanes as they are. */
+TAC_ALWAYS_INLINE lanes in_round(const cursor *at, int round, lanes change) {
+    return round == 0 ? change : lanes_select(at->block->hit_hard, change, lanes_splat(0));
+}
+
+TAC_ALWAYS_INLINE int round_count(const cursor *at) {
+    return at->variant.turns ? at->block->rounds : 1;
+}
+
+/* Apart, the gap may just close. Overlapping, a spring opens it. */
+TAC_ALWAYS_INLINE lanes pushing_change(const point_rows *point, lanes speed, tac_softness soft,
+                                       float substep) {
+    lanes rigid = point->mass * (speed + point->separation * (1 / substep));
+    lanes bias = lanes_max(soft.rate * point->separation, lanes_splat(-MAX_PUSH_SPEED));
+    lanes springy =
+        soft.mass_scale * point->mass * (speed + bias) + soft.impulse_scale * point->normal.impulse;
+    springy = lanes_min(springy, point->mass * (speed + MAX_SINK_SPEED));
+    return -lanes_select(point->separation > 0, rigid, springy);
+}
+
 TAC_ALWAYS_INLINE void push_block(const tac_solve *solve, const cursor *at) {
     tac_softness soft = at->variant.two_bodies ? solve->between_bodies : solve->against_fixed;
     motions m = gather_motions(solve->bodies.velocities, at, at->variant);
     normal_push pressing = begin_pressing(at, &m);
-    for (int i = 0; i < at->points; i++) {
-        point_rows *point = &at->block->points[i];
-        contact_row *row = &point->normal;
-        lanes speed = row_parting(at, &m, row, pressing.parting, 1);
-        /* Apart, the gap may just close. Overlapping, a spring opens it. */
-        lanes rigid = point->mass * (speed + point->separation * (1 / solve->substep));
-        lanes bias = lanes_max(soft.rate * point->separation, lanes_splat(-MAX_PUSH_SPEED));
-        lanes springy = soft.mass_scale * point->mass * (speed + bias) + soft.impulse_scale * row->impulse;
-        springy = lanes_min(springy, point->mass * (speed + MAX_SINK_SPEED));
-        press(at, &m, &pressing, row, &row->impulse, -lanes_select(point->separation > 0, rigid, springy));
+    for (int round = 0; round < round_count(at); round++) {
+        for (int i = 0; i < at->points; i++) {
+            point_rows *point = &at->block->points[i];
+            lanes speed = row_parting(at, &m, &point->normal, pressing.parting, 1);
+            lanes change = in_round(at, round, pushing_change(point, speed, soft, solve->substep));
+            press(at, &m, &pressing, &point->normal, &point->normal.impulse, change);
+        }
     }
     end_pressing(at, &m, &pressing);
     scatter_motions(solve->bodies.velocities, at, &m);
@@ -101,18 +118,24 @@ TAC_ALWAYS_INLINE void relax_block(const tac_solve *solve, const cursor *at) {
     refresh_separations(solve, at);
     motions m = gather_motions(solve->bodies.velocities, at, at->variant);
     normal_push pressing = begin_pressing(at, &m);
+    for (int round = 0; round < round_count(at); round++) {
+        for (int i = 0; i < at->points; i++) {
+            point_rows *point = &at->block->points[i];
+            lanes may_close = lanes_max(point->separation, lanes_splat(0)) * (1 / solve->substep);
+            lanes speed = row_parting(at, &m, &point->normal, pressing.parting, 1);
+            lanes change = in_round(at, round, -point->mass * (speed + may_close));
+            press(at, &m, &pressing, &point->normal, &point->normal.impulse, change);
+        }
+    }
+    end_pressing(at, &m, &pressing);
+
     lanes pressure = lanes_splat(0), grip = lanes_splat(0);
     for (int i = 0; i < at->points; i++) {
         point_rows *point = &at->block->points[i];
-        contact_row *row = &point->normal;
-        lanes may_close = lanes_max(point->separation, lanes_splat(0)) * (1 / solve->substep);
-        lanes speed = row_parting(at, &m, row, pressing.parting, 1);
-        press(at, &m, &pressing, row, &row->impulse, -point->mass * (speed + may_close));
-        point->step_impulse += row->impulse;
-        pressure += row->impulse;
-        if (resists_twist(at)) grip += row->impulse * point->radius;
+        point->step_impulse += point->normal.impulse;
+        pressure += point->normal.impulse;
+        if (resists_twist(at)) grip += point->normal.impulse * point->radius;
     }
-    end_pressing(at, &m, &pressing);
     if (resists_twist(at)) resist_twisting(at, &m, at->block->friction * grip);
     resist_sliding(at, &m, at->block->friction * pressure);
     scatter_motions(solve->bodies.velocities, at, &m);

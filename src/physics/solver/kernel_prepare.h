@@ -4,6 +4,11 @@
 #include "physics/contacts/tolerances.h"
 #include "physics/solver/kernel_rows.h"
 
+/* One round over a contact's points leaves a few percent of a hit unevenly shared, and a box that lands flat
+ * would skip off spinning. A hit faster than this, in m/s, gets more rounds. */
+static const float HARD_HIT = 1;
+enum { HARD_HIT_ROUNDS = 8 };
+
 /* What preparing needs to know of both bodies. */
 typedef struct both_sides {
     motions velocities; /* of side b too, even if it is fixed */
@@ -142,6 +147,15 @@ TAC_ALWAYS_INLINE void prepare_warm_start(const tac_solve *solve, const cursor *
     scatter_motions(solve->bodies.free_velocities, at, &m);
 }
 
+TAC_ALWAYS_INLINE void choose_rounds(const cursor *at) {
+    contact_block *block = at->block;
+    lanes fastest = lanes_splat(0);
+    for (int i = 0; i < at->points && at->points > 1; i++)
+        fastest = lanes_max(fastest, block->points[i].closing_speed);
+    block->hit_hard = fastest > HARD_HIT;
+    block->rounds = lanes_any(block->hit_hard) ? HARD_HIT_ROUNDS : 1;
+}
+
 TAC_ALWAYS_INLINE void prepare_block(const tac_solve *solve, const cursor *at) {
     contact_block *block = at->block;
     lanes4 face = lanes_gather(QUADS(solve->manifolds, normal, at->manifolds));
@@ -158,6 +172,7 @@ TAC_ALWAYS_INLINE void prepare_block(const tac_solve *solve, const cursor *at) {
     friction_centre centre = prepare_points(solve, at, &sides);
     prepare_friction(solve, at, &sides, &centre);
     prepare_warm_start(solve, at);
+    choose_rounds(at);
 }
 
 TAC_ALWAYS_INLINE void store_block(const tac_solve *solve, const cursor *at) {
@@ -168,10 +183,12 @@ TAC_ALWAYS_INLINE void store_block(const tac_solve *solve, const cursor *at) {
         step_impulse += point->step_impulse;
         closing_speed = lanes_select(point->step_impulse > 0, lanes_max(closing_speed, point->closing_speed),
                                      closing_speed);
+        /* The next step has one round again, too few to take back the impulse of a hit. */
+        lanes impulse = lanes_select(block->hit_hard, lanes_splat(0), point->normal.impulse);
         for (int lane = 0; lane < LANES; lane++) {
             tac_manifold_point *stored = &solve->manifolds[at->manifolds[lane]].points[i];
             stored->separation = lanes_pick(&point->separation, lane);
-            stored->impulse = lanes_pick(&point->normal.impulse, lane);
+            stored->impulse = lanes_pick(&impulse, lane);
         }
     }
     lanes3 slide = along_tangents(block, block->slides[0].impulse, block->slides[1].impulse);

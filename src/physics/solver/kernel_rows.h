@@ -42,6 +42,8 @@ typedef struct contact_block {
     contact_row slides[2];
     lanes twist_mass;
     contact_row twist;
+    lane_mask hit_hard; /* on several points */
+    int rounds;         /* over the points, in each pass: more than one if any lane was hit hard */
     point_rows points[];
 } contact_block;
 

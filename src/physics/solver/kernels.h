@@ -22,7 +22,7 @@ typedef struct tac_body_constants {
     tac_vec3 inverse_inertia; /* about its own axes */
     float inverse_mass;
     float gravity_scale, linear_damping, angular_damping;
-    float gyroscopic;          /* 1 if its inertia differs between axes, else 0 */
+    float joined;              /* 1 in a step in which it has a joint, else 0 */
     float max_speed, max_spin; /* in m/s and rad/s */
     float core_reach;          /* of the farthest point whose turning changes the surface */
     float reach;               /* of its farthest point */

@@ -1,0 +1,78 @@
+/* The broad phase's tree, against a plain list of boxes. */
+#include "physics/broadphase/tree_walk.h"
+#include "support/random.h"
+#include "support/test.h"
+
+enum { ITEMS = 3000 };
+
+static const tac_allocator C_LIBRARY = {0};
+
+typedef struct model {
+    tac_tree tree;
+    random_source random;
+    tac_tree_entry entries[ITEMS];
+    bool held[ITEMS];
+    tac_vec3 spread; /* of the boxes' centres, on each axis */
+} model;
+
+static tac_box random_box(model *test) {
+    tac_vec3 centre = vec3_multiply(random_vec3(&test->random, -1, 1), test->spread);
+    tac_vec3 half = random_vec3(&test->random, 0, random_below(&test->random, 200) == 0 ? 100 : 2);
+    return (tac_box){vec3_sub(centre, half), vec3_add(centre, half)};
+}
+
+static tac_tree_entry renew(model *test, uint32_t item) {
+    tac_box box = random_box(test);
+    test->held[item] = true;
+    return test->entries[item] = tree_item(item, box, 1U << random_below(&test->random, 4));
+}
+
+static void expect_same_answer(model *test) {
+    tac_box_search search = {.box = random_box(test)};
+    search.mask = random_below(&test->random, 16);
+    bool found[ITEMS] = {0};
+    tac_tree_walk walk;
+    walk_begin(&walk, &test->tree);
+    for (uint32_t item; (item = walk_next_in_box(&walk, &search)) != TAC_NONE;) {
+        EXPECT(!found[item]);
+        found[item] = true;
+    }
+    for (uint32_t item = 0; item < ITEMS; item++) {
+        tac_box shared = box_intersection(test->entries[item].box, search.box);
+        bool overlaps = vec3_smallest(vec3_sub(shared.max, shared.min)) >= 0;
+        assert_int_equal(found[item],
+                         test->held[item] && overlaps && (test->entries[item].groups & search.mask) != 0);
+    }
+}
+
+/* Of ten changes to an item that is held, this many remove it. */
+static void churn(model *test, uint32_t removals) {
+    for (int i = 0; i < 6 * ITEMS; i++) {
+        uint32_t item = random_below(&test->random, ITEMS);
+        if (!test->held[item]) {
+            if (removals < 10) EXPECT(tac_tree_insert(&test->tree, &C_LIBRARY, renew(test, item)));
+        } else if (random_below(&test->random, 10) < removals) {
+            EXPECT(tac_tree_remove(&test->tree, &C_LIBRARY, item));
+            test->held[item] = false;
+        } else {
+            EXPECT(tac_tree_update(&test->tree, &C_LIBRARY, renew(test, item)));
+        }
+        if (i % 100 == 0) expect_same_answer(test);
+    }
+}
+
+TEST(a_tree_finds_what_a_list_finds_in_a_cloud_on_a_line_and_at_one_point) {
+    static const tac_vec3 spreads[] = {{40, 40, 40}, {2000, 0, 0}, {0, 0, 0}};
+    static model test;
+    static tac_tree_entry bulk[ITEMS];
+    for (size_t i = 0; i < TAC_COUNT_OF(spreads); i++) {
+        test = (model){.random = {i}, .spread = spreads[i]};
+        for (uint32_t item = 0; item < ITEMS / 2; item++) bulk[item] = renew(&test, item);
+        EXPECT(tac_tree_build(&test.tree, &C_LIBRARY, bulk, ITEMS / 2));
+        churn(&test, 1);
+        EXPECT(test.tree.links.items[test.tree.root].height <= 6); /* 3^8 is more than there are */
+        churn(&test, 10);
+        churn(&test, 5);
+        tac_tree_release(&test.tree, &C_LIBRARY);
+    }
+}
