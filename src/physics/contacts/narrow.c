@@ -2,6 +2,9 @@
 
 #include "physics/contacts/impacts.h"
 #include "physics/contacts/starts.h"
+#include "support/inline.h"
+
+enum { FETCH_DISTANCE = 8 }; /* in pairs */
 
 /* Spends a step's travel from what the pair's last test allows, and says whether that has run out. */
 static bool is_due(tac_pair *pair, const tac_travel *a, const tac_travel *b) {
@@ -28,6 +31,26 @@ static bool hear_push(const tac_hearing *hearing, tac_pair *pair, bool *due) {
     return !pair->wants_impacts || tac_impacts_from_manifolds(hearing->physics, pair, hearing->moment);
 }
 
+/* The walk waits on memory more than it computes. So a pair is fetched well ahead, and what it points at once
+ * it has arrived. Only a sensor is likely to need its far body, which is seldom in the cache. This takes a
+ * third off the stage in a pile. Unless it is inlined, GCC drops the call as having no effect. */
+TAC_ALWAYS_INLINE void fetch_ahead(const tac_physics *physics, uint32_t place) {
+    const tac_indices *active = &physics->pairs.active;
+    if (place + 2 * FETCH_DISTANCE >= active->count) return;
+    const tac_pair *later = pair_at(physics, active->items[place + 2 * FETCH_DISTANCE]);
+    __builtin_prefetch(later);
+    __builtin_prefetch(&later->cause);
+
+    const tac_pair *soon = pair_at(physics, active->items[place + FETCH_DISTANCE]);
+    if (soon->manifold != TAC_NONE) __builtin_prefetch(&manifold_at(physics, soon->manifold)->step_impulse);
+    if (!soon->sensor) return;
+    const tac_body *body = body_at(physics, soon->slots[1]);
+    __builtin_prefetch(body);
+    __builtin_prefetch(&body->extras);
+    __builtin_prefetch(&entity_at(physics, soon->slots[1])->position);
+    __builtin_prefetch(&entity_at(physics, soon->slots[1])->rotation.w);
+}
+
 bool tac_narrow_judge_active(tac_physics *physics) {
     const tac_schedule *schedule = &physics->schedule;
     const tac_travel *travels = physics->awake.travels.items;
@@ -38,6 +61,7 @@ bool tac_narrow_judge_active(tac_physics *physics) {
 
     /* Pairs that wake on the way join the end of the list. They have not moved, so they are left alone. */
     for (uint32_t i = 0, count = physics->pairs.active.count; i < count; i++) {
+        fetch_ahead(physics, i);
         tac_pair *pair = pair_at(physics, physics->pairs.active.items[i]);
         float impulse = tac_manifolds_step_impulse(physics, pair);
         pair->impulse = schedule->steps_done == 0 ? impulse : pair->impulse + impulse;

@@ -32,13 +32,13 @@ struct tac_key {
     const char *name;
     tac_value_reader *read;
     size_t offset;               /* Of its field. */
-    bool required;               /* If not, the field stays as it is when the key is absent or null. */
-    bool nullable;               /* A required key for which null is a value. */
     double low, high;            /* The range of a number, or of each of a list of numbers. */
     const tac_keyword *keywords; /* For tac_read_keyword. */
     const tac_key *keys;         /* For tac_read_nested. */
+    const char *limit;           /* `most_numbers` in words, such as "10000 points". */
     uint32_t most_numbers;       /* In a table. */
-    const char *limit;           /* The same in words, such as "10000 points". */
+    bool required;               /* If not, the field stays as it is when the key is absent or null. */
+    bool nullable;               /* A required key for which null is a value. */
 };
 
 /* A row: the key, the struct and field that it goes to, its reader, and any other fields of tac_key. */
