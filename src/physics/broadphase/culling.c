@@ -47,8 +47,10 @@ typedef struct span {
 } span;
 
 static inline span span_on_axis(span sum, float point, float min, float max) {
-    float nearest = float_max(float_max(min - point, point - max), 0),
-          farthest = float_max(point - min, max - point);
+    float outside = float_max(min - point, point - max), farthest = float_max(point - min, max - point);
+    /* The greater of that and 0. Written as a maximum it becomes a branch, and the caller's loop is not
+     * vectorised. */
+    float nearest = 0.5F * (outside + fabsf(outside));
     return (span){sum.nearest + nearest * nearest, sum.farthest + farthest * farthest};
 }
 
