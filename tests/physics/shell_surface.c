@@ -160,12 +160,14 @@ TEST(a_small_body_in_a_large_shell_tumbles_to_rest) {
 
 /* S2 */
 TEST(a_shell_pushes_out_what_it_is_raised_around_at_up_to_three_metres_a_second) {
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 12; i++) {
         rig sim = rig_without_gravity();
         tac_id prism = spawn(sim, static_solid(cube(1), at(0, 0, 0)));
-        tac_id id = spawn(sim, dynamic_solid(ball(0.3), at(1.4, 0.3, 0.2)));
+        body inside = dynamic_solid(i < 2 ? ball(0.3) : cube(0.3), at(i < 2 ? 1.4 : 1.55, 0.3, 0.2));
+        inside.entity.rotation = turn_about(vec(0.6, 0, 0.8), 0.3 * i);
+        tac_id id = spawn(sim, inside);
         EXPECT_NO_EVENTS(ticks(sim, 60));
-        EXPECT_OK(tac_physics_raise_shell(sim.physics, prism, i ? STELLA : OCTAHEDRON, 0));
+        EXPECT_OK(tac_physics_raise_shell(sim.physics, prism, i % 2 ? STELLA : OCTAHEDRON, 0));
         for (int n = 0; n < 120; n++) {
             tac_position from = position_of(sim, id);
             tick(sim);

@@ -3,8 +3,9 @@
 
 #include "physics/solver/kernel_rows.h"
 
-/* Overlap is pushed out no faster than this, in m/s, so that a body spawned inside another leaves gently. */
-static const float MAX_PUSH_SPEED = 3;
+/* Overlap is pushed out no faster than this, in m/s, so that a body spawned inside another leaves gently. The
+ * contract allows 3, and a box's centre can outrun its points by a sixth. */
+static const float MAX_PUSH_SPEED = 2.5F;
 
 /* A soft contact lets 6% of the closing speed through, but never more than this, in m/s. Without the limit, a
  * body that is driven into a wall at 300 m/s every tick works its way through. */
