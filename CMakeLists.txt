@@ -49,6 +49,10 @@ if(TACTUS_PHYSICS AND TACTUS_BUILD_COMMAND)
 endif()
 
 if(TACTUS_BUILD_COMMAND)
+    include(cmake/Viewer.cmake OPTIONAL)
+    include(cmake/Node.cmake OPTIONAL)
+    include(cmake/Cluster.cmake OPTIONAL)
+
     tactus_sources(sources src/cli)
     if(NOT TACTUS_PHYSICS)
         list(FILTER sources EXCLUDE REGEX "^src/cli/run([^/]*\\.c$|/)")

@@ -1,6 +1,8 @@
 """Check that each file in src/ and include/ includes only what its layer may see.
 
     core  <-  physics  <-  scene  <-  cli
+      ^                                |
+      +------  node  <-  cluster  <----+
 
 src/support is a private base for them all. Core's public headers are those that tactus/core.h lists.
 """
@@ -16,7 +18,7 @@ PUBLIC = "include/tactus/"
 SUPPORT = "src/support/"
 PURE = ("src/physics/math/", "src/physics/geometry/")
 PURE_PUBLIC = tuple(PUBLIC + name for name in ("base.h", "shape.h", "shell.h", "limits.h"))
-CORE_FOR_PHYSICS = ("src/core/store.h", "src/core/simulation.h")
+CORE_PRIVATE = ("src/core/store.h", "src/core/simulation.h")
 
 # Each of these is a file, or a folder with its final slash.
 Places = tuple[str, ...]
@@ -37,15 +39,18 @@ def rules(root: Path) -> list[tuple[Places, Places]]:
     core_header = PUBLIC + "core.h"
     listed = (path for _, path in includes(root, core_header) if path.startswith(PUBLIC))
     core_public = (core_header, *listed)
+    node = ("src/node/", PUBLIC + "node.h", PUBLIC + "module.h", SUPPORT, *core_public, *CORE_PRIVATE)
     return [
         (core_public, core_public),
         ((PUBLIC,), (PUBLIC,)),
         ((SUPPORT,), (SUPPORT, *core_public)),
         (("src/core/",), ("src/core/", SUPPORT, *core_public)),
         (PURE, (*PURE, SUPPORT, *PURE_PUBLIC)),
-        (("src/physics/",), ("src/physics/", SUPPORT, PUBLIC, *CORE_FOR_PHYSICS)),
+        (("src/physics/",), ("src/physics/", SUPPORT, PUBLIC, *CORE_PRIVATE)),
         (("src/scene/",), ("src/scene/", SUPPORT, PUBLIC)),
-        (("src/cli/",), ("src/cli/", "src/scene/", SUPPORT, PUBLIC)),
+        (("src/node/",), node),
+        (("src/cluster/",), ("src/cluster/", PUBLIC + "cluster.h", *node)),
+        (("src/cli/",), ("src/cli/", "src/scene/", "src/node/", "src/cluster/", SUPPORT, PUBLIC)),
     ]
 
 

@@ -8,6 +8,7 @@
 #include <tactus/id.h>
 #include <tactus/limits.h>
 #include <tactus/loop.h>
+#include <tactus/snapshot.h>
 #include <tactus/world.h>
 
 #endif

@@ -21,19 +21,45 @@ typedef struct tac_input {
     tac_id sender;
     const void *data; /**< Aligned for any type. */
     size_t size;
+    /** How many ticks behind the world the sender's screen was: what a query takes as `ago`. */
+    float ago;
 } tac_input;
 
-/** Any hook may be NULL. */
+/** Someone who asks to play. Valid during the call. */
+typedef struct tac_join {
+    /** The sender of their inputs. They see from the entity with this id, whenever there is one. */
+    tac_id player;
+    const char *token; /**< What they presented, as UTF-8 text; may be empty. */
+} tac_join;
+
+/** The most that a player may learn of an entity. */
+typedef uint32_t tac_visibility;
+enum { TAC_VISIBLE, TAC_VISIBLE_WITHOUT_DATA, TAC_HIDDEN };
+
+/** Takes a game's own state into a snapshot: see snapshot.h. */
+typedef struct tac_saver tac_saver;
+
+/** Any hook may be NULL. Joins, inputs and leaves come in the order in which they were queued, before
+ *  `on_tick`. */
 typedef struct tac_game {
     size_t size;
     void *user; /**< Passed to each hook. */
-    /** Called for each queued input, in order, before `on_tick`. */
     void (*on_input)(void *user, const tac_tick *tick, const tac_input *input);
     void (*on_tick)(void *user, const tac_tick *tick);
+    /** Returns false to refuse. Without this hook everyone is admitted. */
+    bool (*on_join)(void *user, const tac_tick *tick, const tac_join *join);
+    void (*on_leave)(void *user, const tac_tick *tick, tac_id player);
+    /** Asked after each tick, of the entities near each player. It may only read. */
+    tac_visibility (*visibility)(void *user, tac_id player, const tac_entity *entity);
+    /** Gives tac_saver_write all that the game keeps outside its entities. It may only read the world. */
+    tac_status (*save)(void *user, tac_saver *saver);
+    /** Takes back what `save` wrote, before the world changes. An error refuses the restore, so change
+     *  nothing before the bytes have proved sound. */
+    tac_status (*load)(void *user, const void *data, size_t size);
 } tac_game;
 
 static inline tac_game tac_game_default(void) {
-    tac_game game = {sizeof(tac_game), NULL, NULL, NULL};
+    tac_game game = {sizeof(tac_game), NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL};
     return game;
 }
 

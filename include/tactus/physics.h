@@ -33,10 +33,18 @@ typedef struct tac_physics_game {
     void (*on_tick)(void *user, const tac_physics_tick *tick);
     /** After the steps. It sees this tick's events; what its commands cause belongs to the next tick. */
     void (*post_physics)(void *user, const tac_physics_tick *tick);
+
+    /* These are as in tac_game. */
+    bool (*on_join)(void *user, const tac_physics_tick *tick, const tac_join *join);
+    void (*on_leave)(void *user, const tac_physics_tick *tick, tac_id player);
+    tac_visibility (*visibility)(void *user, tac_id player, const tac_entity *entity);
+    tac_status (*save)(void *user, tac_saver *saver);
+    tac_status (*load)(void *user, const void *data, size_t size);
 } tac_physics_game;
 
 static inline tac_physics_game tac_physics_game_default(void) {
-    tac_physics_game game = {sizeof(tac_physics_game), NULL, NULL, NULL, NULL, NULL};
+    tac_physics_game game = {
+        sizeof(tac_physics_game), NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL};
     return game;
 }
 

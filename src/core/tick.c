@@ -38,7 +38,7 @@ static void deliver_inputs(tac_world *world, const tac_game *game, const tac_tic
     input_header header;
     for (size_t at = 0; game->on_input && at < inputs.count; at += record_size(header.size)) {
         memcpy(&header, inputs.items + at, sizeof header);
-        tac_input input = {header.sender, inputs.items + at + sizeof header, header.size};
+        tac_input input = {header.sender, inputs.items + at + sizeof header, header.size, 0};
         game->on_input(game->user, tick, &input);
     }
 }

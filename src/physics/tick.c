@@ -113,10 +113,48 @@ static void on_tick(void *user, const tac_tick *tick) {
     tac_profile_close_times(&physics->profile);
 }
 
+static bool on_join(void *user, const tac_tick *tick, const tac_join *join) {
+    tac_physics *physics = user;
+    const tac_games *games = &physics->games;
+    fire_timers(physics);
+    tac_physics_tick aware = aware_tick(physics, tick);
+    if (games->plain.on_join) return games->plain.on_join(games->plain.user, tick, join);
+    return !games->aware.on_join || games->aware.on_join(games->aware.user, &aware, join);
+}
+
+static void on_leave(void *user, const tac_tick *tick, tac_id player) {
+    tac_physics *physics = user;
+    const tac_games *games = &physics->games;
+    fire_timers(physics);
+    tac_physics_tick aware = aware_tick(physics, tick);
+    if (games->plain.on_leave) games->plain.on_leave(games->plain.user, tick, player);
+    if (games->aware.on_leave) games->aware.on_leave(games->aware.user, &aware, player);
+}
+
+static tac_visibility visibility(void *user, tac_id player, const tac_entity *entity) {
+    const tac_games *games = &((const tac_physics *)user)->games;
+    if (games->plain.visibility) return games->plain.visibility(games->plain.user, player, entity);
+    return games->aware.visibility ? games->aware.visibility(games->aware.user, player, entity) : TAC_VISIBLE;
+}
+
+static tac_status save(void *user, tac_saver *saver) {
+    const tac_games *games = &((const tac_physics *)user)->games;
+    if (games->plain.save) return games->plain.save(games->plain.user, saver);
+    return games->aware.save ? games->aware.save(games->aware.user, saver) : TAC_OK;
+}
+
+static tac_status load(void *user, const void *data, size_t size) {
+    const tac_games *games = &((const tac_physics *)user)->games;
+    if (games->plain.load) return games->plain.load(games->plain.user, data, size);
+    return games->aware.load ? games->aware.load(games->aware.user, data, size) : TAC_OK;
+}
+
 bool tac_games_init(tac_physics *physics, const tac_physics_def *def) {
     tac_games *games = &physics->games;
     *games = (tac_games){
-        {sizeof(tac_game), physics, on_input, on_tick}, tac_game_default(), tac_physics_game_default()};
+        .outer = {sizeof(tac_game), physics, on_input, on_tick, on_join, on_leave, visibility, save, load},
+        .plain = tac_game_default(),
+        .aware = tac_physics_game_default()};
     if (def->game && def->plain_game) {
         tac_fail(TAC_ERR_ARGUMENT, "plain_game: must be NULL if `game` is given");
         return false;

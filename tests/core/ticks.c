@@ -75,7 +75,7 @@ static void meddle(void *user, const tac_tick *tick) {
 
 TEST(a_hook_can_command_and_tick_another_world_but_not_tick_or_destroy_its_own) {
     tac_world *world = new_world(), *other = new_world();
-    run_tick(world, &(tac_game){sizeof(tac_game), other, NULL, meddle});
+    run_tick(world, &(tac_game){.size = sizeof(tac_game), .user = other, .on_tick = meddle});
     EXPECT(tac_world_tick_count(world) == 1 && tac_world_tick_count(other) == 1);
     assert_int_equal(tac_world_change_count(world), 1);
     tac_world_destroy(world);
