@@ -7,7 +7,7 @@
 #include "cli/escape.h"
 #include "cli/run/printer.h"
 
-enum { NUMBER_SIZE = 32 };
+enum { NUMBER_SIZE = 40 };
 
 static void put(const char *text) {
     (void)fputs(text, stdout);
