@@ -3,6 +3,7 @@
 #define TACTUS_CORE_H
 
 #include <tactus/base.h>
+#include <tactus/controls.h>
 #include <tactus/entity.h>
 #include <tactus/game.h>
 #include <tactus/id.h>
