@@ -49,6 +49,7 @@ if(TACTUS_BUILD_COMMAND)
     else()
         add_test_folder(cli without_physics)
     endif()
+    include(cluster/Tests.cmake)
 endif()
 
 # Each public header compiles alone, as C99 and as C++.

@@ -1,0 +1,2 @@
+# The cluster's tests.
+add_test_folder(cluster * tactus::cluster)
