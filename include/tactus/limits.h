@@ -28,5 +28,6 @@
 #define TAC_MAX_IMPULSE 1.0e12F      /**< Of an impulse, force or torque, in SI units, on each axis. */
 #define TAC_MAX_CAST_DISTANCE 1.0e8F /**< Metres: more than across the world. A longer cast ends here. */
 #define TAC_MAX_JOINTS 4000000       /**< In one world. */
+#define TAC_MAX_THREADS 256          /**< In one set of workers. */
 
 #endif

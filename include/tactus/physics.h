@@ -8,6 +8,7 @@
 #include <tactus/collider.h>
 #include <tactus/entity.h>
 #include <tactus/game.h>
+#include <tactus/workers.h>
 
 typedef struct tac_physics tac_physics;
 
@@ -74,6 +75,7 @@ typedef struct tac_physics_def {
      *  environment variable TACTUS_SIMD, or else the widest that the processor has. All give the same bits.
      */
     const char *simd;
+    tac_workers *workers; /**< To share the ticks with; not owned. By default they run on one thread. */
     tac_position bounds_min,
         bounds_max;                  /**< At least TAC_MIN_SIZE apart on each axis, if there is a policy. */
     tac_bounds_policy bounds_policy; /**< Default: none. */

@@ -14,5 +14,6 @@
 #include <tactus/shape.h>
 #include <tactus/shell.h>
 #include <tactus/stats.h>
+#include <tactus/workers.h>
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "support/error.h"
 
-enum { CACHE_LINE = 64, FIRST_CAPACITY = 8 };
+enum { FIRST_CAPACITY = 8 };
 
 typedef TAC_ARRAY(unsigned char) any_array;
 
@@ -36,7 +36,7 @@ static size_t lead_of(const any_array *array) {
 }
 
 static size_t block_size(size_t capacity, size_t item_size) {
-    return capacity ? capacity * item_size + CACHE_LINE : 0;
+    return capacity ? capacity * item_size + TAC_CACHE_LINE : 0;
 }
 
 bool tac_array_grow(const tac_allocator *allocator, void *array, size_t item_size, size_t wanted) {
@@ -53,7 +53,7 @@ bool tac_array_grow(const tac_allocator *allocator, void *array, size_t item_siz
     unsigned char *block = resize(allocator, old.items ? old.items - old_lead : NULL,
                                   block_size(old.capacity, item_size), block_size(capacity, item_size));
     if (!block) return false;
-    size_t lead = CACHE_LINE - (uintptr_t)block % CACHE_LINE;
+    size_t lead = TAC_CACHE_LINE - (uintptr_t)block % TAC_CACHE_LINE;
     if (lead != old_lead) memmove(block + lead, block + old_lead, old.count * item_size);
     block[lead - 1] = (unsigned char)lead;
 

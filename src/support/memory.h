@@ -7,6 +7,8 @@
 /* No index. */
 #define TAC_NONE UINT32_MAX
 
+enum { TAC_CACHE_LINE = 64 };
+
 #define TAC_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Zeroed, or NULL. */

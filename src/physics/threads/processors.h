@@ -1,0 +1,11 @@
+/* What the system says about processors. */
+#pragma once
+
+#include <stdint.h>
+
+/* How many this process may keep busy: at least 1. */
+uint32_t tac_processors_available(void);
+
+/* Call it in each turn of a loop that waits for another thread. After a while it gives the processor away, in
+ * case that thread needs it. */
+void tac_processor_relax(uint32_t turn);
