@@ -42,6 +42,59 @@ typedef TAC_ARRAY(tac_entity) tac_arrivals;
 /* An index, or TAC_NONE. */
 uint32_t tac_arrivals_find(const tac_arrivals *arrivals, tac_id id);
 
+/* How an entity appears to those who know no physics. The numbers are those of physics's public headers. */
+typedef struct tac_look {
+    uint8_t body, shape, shell;
+    bool sensor, disabled;
+    uint8_t size_count;
+    float sizes[3]; /* of a shape without geometry, in the order of docs/protocol.md */
+    float shell_scale;
+    tac_id parent;
+    const void *geometry; /* or NULL */
+    tac_vec3 low, high;   /* from its position, along the world's axes; they hold until it is teleported */
+} tac_look;
+
+enum { TAC_SHOWN_START, TAC_SHOWN_STOP };
+enum { TAC_SHOWN_DESPAWNED = 2, TAC_SHOWN_CULLED = 5 };
+enum { TAC_SHOWN_SENSOR = 1, TAC_SHOWN_ON_SHELL_A = 2, TAC_SHOWN_ON_SHELL_B = 4, TAC_SHOWN_REACHED_BODY = 8 };
+
+/* A tac_event, likewise. An open contact is shown as a start without details. */
+typedef struct tac_shown_event {
+    uint8_t kind, reason, flags;
+    bool has_details; /* point, normal, speed and impulse */
+    tac_id ids[2];    /* the smaller first */
+    uint32_t incarnations[2];
+    tac_position point;
+    tac_vec3 normal;
+    float speed, impulse, time;
+    tac_id joint; /* nil unless one broke */
+} tac_shown_event;
+
+typedef struct tac_shown_counts {
+    uint64_t awake, open_contacts, events, dropped_steps;
+} tac_shown_counts;
+
+typedef void tac_contact_visitor(void *context, const tac_shown_event *contact);
+
+/* What a simulation shows between ticks. None of it changes anything, so a world runs the same watched or
+ * not. An entity that falls asleep has TAC_CHANGE_MOTION in that tick, and one that wakes has it by its next
+ * step. */
+typedef struct tac_display {
+    /* False for an entity that has yet to have its first sight. */
+    bool (*look)(const void *self, const tac_entity *entity, tac_look *look);
+    bool (*is_asleep)(const void *self, const tac_entity *entity);
+    /* The last tick's events, in order. False past the last. */
+    bool (*event)(const void *self, size_t index, tac_shown_event *event);
+    void (*visit_contacts)(const void *self, const tac_entity *entity, tac_contact_visitor *visit,
+                           void *context);
+    tac_shown_counts (*counts)(const void *self);
+
+    /* A geometry that is held outlives its world. It is written as docs/protocol.md says. */
+    void (*hold_geometry)(const void *geometry);
+    void (*drop_geometry)(const void *geometry);
+    void (*write_geometry)(const void *geometry, tac_codec *writer);
+} tac_display;
+
 typedef struct tac_simulation {
     void *self; /* also the `user` of the game that the simulation presents */
     /* Makes room for more entities, which must not fail once the store has taken them. */
@@ -50,6 +103,7 @@ typedef struct tac_simulation {
     /* Carries out any command. For core's own kinds it calls tac_world_apply at the right moment. */
     tac_status (*apply)(void *self, tac_entity *entity, const tac_command *command);
     void (*destroy)(void *self);
+    const tac_display *display;
 
     /* Gives every entity its first sight, which is when it joins its family, or is despawned with it. */
     void (*see_all)(void *self);
@@ -80,6 +134,9 @@ typedef struct tac_simulation {
 
 tac_status tac_world_attach(tac_world *world, const tac_simulation *simulation);
 tac_store *tac_world_store(tac_world *world);
+
+/* All NULL in a world that has none. */
+const tac_simulation *tac_world_simulation(const tac_world *world);
 
 /* Whether the world takes calls now: it exists, has not failed and is not sealed. */
 tac_status tac_world_check_open(const tac_world *world);

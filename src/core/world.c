@@ -50,6 +50,10 @@ tac_status tac_world_attach(tac_world *world, const tac_simulation *simulation) 
     return TAC_OK;
 }
 
+const tac_simulation *tac_world_simulation(const tac_world *world) {
+    return &world->simulation;
+}
+
 tac_store *tac_world_store(tac_world *world) {
     return &world->store;
 }
