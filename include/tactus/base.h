@@ -37,7 +37,8 @@
     X(TAC_ERR_NO_SHELL, 7, "the entity's shell is not up")                                       \
     X(TAC_ERR_BUSY, 8, "the call is not allowed from this hook")                                 \
     X(TAC_ERR_FAILED, 9, "an earlier step could not finish, so the world can only be destroyed") \
-    X(TAC_ERR_UNKNOWN_JOINT, 10, "no joint has that id")
+    X(TAC_ERR_UNKNOWN_JOINT, 10, "no joint has that id")                                         \
+    X(TAC_ERR_SYSTEM, 11, "a file, socket or thread could not be used")
 
 /** The result of a call. After an error nothing has changed, unless the function says otherwise.
  *

@@ -9,6 +9,8 @@
 #include <tactus/id.h>
 #include <tactus/limits.h>
 #include <tactus/loop.h>
+#include <tactus/module.h>
+#include <tactus/players.h>
 #include <tactus/snapshot.h>
 #include <tactus/world.h>
 

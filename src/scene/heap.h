@@ -5,8 +5,6 @@
 
 #include "support/memory.h"
 
-#define TAC_HEAP (&(const tac_allocator){NULL, NULL})
-
 typedef TAC_ARRAY(char) tac_bytes;
 
 /* Returns where the copy starts, or TAC_NONE if there is no memory for it. */

@@ -11,6 +11,9 @@ enum { TAC_CACHE_LINE = 64 };
 
 #define TAC_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* The C library's allocator. */
+#define TAC_HEAP (&(const tac_allocator){NULL, NULL})
+
 /* Zeroed, or NULL. */
 void *tac_allocate(const tac_allocator *allocator, size_t size);
 void tac_release(const tac_allocator *allocator, void *block, size_t size);

@@ -11,7 +11,8 @@ TEST(help_is_the_same_however_it_is_asked_for) {
     assert_int_equal(bare.status, 0);
     EXPECT_TEXT(bare.out, "tactus run SCENE", "--json", "--ticks", "--states", "--quiet", "--profile");
     assert_string_equal(TACTUS("--help").out, bare.out);
-    assert_string_equal(TACTUS("run", "--help").out, bare.out);
+    assert_string_equal(TACTUS("help", "run").out, TACTUS("run", "--help").out);
+    EXPECT(strstr(bare.out, TACTUS("run", "-h").out));
 }
 
 TEST(the_scene_in_the_help_runs) {

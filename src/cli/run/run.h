@@ -1,6 +1,6 @@
 /* `tactus run`. */
 #pragma once
 
-#include "cli/arguments.h"
+#include "cli/run/arguments.h"
 
 exit_status run_scene(const arguments *given);
