@@ -50,7 +50,12 @@ TAC_API tac_vec3 tac_entity_angular_velocity(const tac_entity *entity);
 TAC_API uint32_t tac_entity_tag(const tac_entity *entity);
 TAC_API bool tac_entity_is_alive(const tac_entity *entity);
 
-/** Tells the lives of one id apart: each spawn in a world gets the next number. */
+/** Whether it stands in for an entity that another region of a cluster owns. A proxy is met and read like any
+ *  other entity, a tick or two late, and a command on it goes to its owner. Always false outside a cluster.
+ */
+TAC_API bool tac_entity_is_proxy(const tac_entity *entity);
+
+/** Tells the lives of one id apart: each spawn in a world gets another number, which is never 0. */
 TAC_API uint32_t tac_entity_incarnation(const tac_entity *entity);
 
 /** NULL if it has no name. */

@@ -42,8 +42,16 @@ TAC_API uint64_t tac_world_tick_count(const tac_world *world);
 
 /** Walks the living entities: returns the one after `previous`, the first for NULL, and NULL at the end.
  *  The order follows from the calls made so far, and from nothing else. You may despawn and spawn on the way;
- *  a new entity may or may not be met. */
+ *  a new entity may or may not be met. It leaves out proxies, so in a cluster one region meets each entity.
+ */
 TAC_API const tac_entity *tac_world_next_entity(const tac_world *world, const tac_entity *previous);
+
+/** The same walk over the proxies alone: see tac_entity_is_proxy. */
+TAC_API const tac_entity *tac_world_next_proxy(const tac_world *world, const tac_entity *previous);
+
+/** Whether a place is this world's to look after. It is in exactly one region of a cluster, and always
+ * outside one. Ask before doing what must happen only once, such as a spawn on a timer. */
+TAC_API bool tac_world_holds(const tac_world *world, tac_position position);
 
 /** The bits of tac_change.what. */
 enum {

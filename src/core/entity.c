@@ -38,6 +38,10 @@ bool tac_entity_is_alive(const tac_entity *entity) {
     return entity_is_alive(or_blank(entity));
 }
 
+bool tac_entity_is_proxy(const tac_entity *entity) {
+    return entity_is_proxy(or_blank(entity));
+}
+
 uint32_t tac_entity_incarnation(const tac_entity *entity) {
     return or_blank(entity)->incarnation;
 }

@@ -25,11 +25,6 @@ bool tac_check_entity_def(const tac_entity_def *given, tac_entity_def *def) {
            tac_check_name(def->name) && tac_check_data(def->data, def->data_size);
 }
 
-/* A UUID of version 8, the version left to applications, with the count in its last digits. */
-static tac_id counted_id(uint64_t count) {
-    return (tac_id){UINT64_C(0x7AC7000000008000), UINT64_C(1) << 63 | count};
-}
-
 tac_status tac_world_check_room(const tac_world *world, uint32_t more) {
     if (more <= TAC_MAX_ENTITIES - world->store.alive_count) return TAC_OK;
     return tac_fail(TAC_ERR_LIMIT, "a world holds at most %d entities", TAC_MAX_ENTITIES);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/id_index.h"
+#include "core/sharing.h"
 
 static bool add_page(tac_store *store) {
     const tac_allocator *allocator = &store->allocator;
@@ -56,6 +57,20 @@ void tac_store_discard(const tac_store *store, tac_entity *entity) {
     release_data(store, entity);
 }
 
+tac_entity *tac_store_next(const tac_store *store, const tac_entity *previous) {
+    for (uint32_t slot = previous ? previous->slot + 1 : 0; slot < store->slot_count; slot++) {
+        tac_entity *entity = store_entity(store, slot);
+        if (entity_is_alive(entity) && entity->residence != TAC_RESIDENCE_FIXTURE) return entity;
+    }
+    return NULL;
+}
+
+/* Never 0, even when the count wraps around. */
+static uint32_t next_incarnation(const tac_store *store) {
+    uint32_t stride = store->shared ? TAC_INCARNATION_STRIDE : 1, next = store->spawn_count + stride;
+    return next ? next : stride;
+}
+
 bool tac_store_prepare(const tac_store *store, const tac_entity_def *def, tac_entity *prepared) {
     *prepared = (tac_entity){.position = def->position,
                              .rotation = def->rotation,
@@ -63,7 +78,7 @@ bool tac_store_prepare(const tac_store *store, const tac_entity_def *def, tac_en
                              .angular_velocity = def->angular_velocity,
                              .id = def->id,
                              .tag = def->tag,
-                             .incarnation = store->spawn_count + 1,
+                             .incarnation = next_incarnation(store),
                              .residence = def->scenery ? TAC_RESIDENCE_SCENERY : TAC_RESIDENCE_LOCAL};
     if (copy_name(store, def->name, &prepared->name) &&
         copy_data(store, def->data, def->data_size, &prepared->data)) {
@@ -88,13 +103,14 @@ static tac_entity *insert(tac_store *store, tac_entity *prepared) {
 tac_entity *tac_store_add(tac_store *store, const tac_entity_def *def) {
     tac_entity prepared;
     if (!tac_store_reserve(store, 1) || !tac_store_prepare(store, def, &prepared)) return NULL;
-    store->spawn_count++;
+    store->spawn_count = prepared.incarnation;
     return insert(store, &prepared);
 }
 
 tac_entity *tac_store_admit(tac_store *store, tac_entity *prepared) {
     /* A later life of its id must not get the same number. */
-    if (prepared->incarnation > store->spawn_count) store->spawn_count = prepared->incarnation;
+    if (!store->shared && prepared->incarnation > store->spawn_count)
+        store->spawn_count = prepared->incarnation;
     tac_entity *entity = tac_store_find(store, prepared->id);
     if (!entity) return insert(store, prepared);
 

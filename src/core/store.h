@@ -47,6 +47,7 @@ typedef struct tac_store {
     tac_allocator allocator;
     TAC_ARRAY(tac_entity *) pages;
     uint32_t slot_count, alive_count, spawn_count;
+    bool shared; /* with other regions: see sharing.h */
     tac_id_index index;
     tac_indices free_slots;
     tac_indices graves;                     /* despawned slots, oldest first */
@@ -77,6 +78,9 @@ static inline void store_mark(tac_store *store, tac_entity *entity, uint32_t wha
 }
 
 tac_entity *tac_store_find(const tac_store *store, tac_id id);
+
+/* Walks the living entities, proxies too: returns the first for NULL, and NULL at the end. */
+tac_entity *tac_store_next(const tac_store *store, const tac_entity *previous);
 
 /* The definition must be valid, and its id free. NULL if out of memory. */
 tac_entity *tac_store_add(tac_store *store, const tac_entity_def *def);

@@ -43,9 +43,8 @@ tac_status tac_world_destroy(tac_world *world) {
 tac_status tac_world_attach(tac_world *world, const tac_simulation *simulation) {
     if (world->ticking) return tac_fail(TAC_ERR_BUSY, "a hook cannot give its world physics");
     if (world->simulation.self) return tac_fail(TAC_ERR_ARGUMENT, "world: has physics already");
-    for (const tac_entity *entity = NULL; (entity = tac_world_next_entity(world, entity));) {
-        if (entity_is_proxy(entity)) return tac_fail(TAC_ERR_ARGUMENT, "world: has proxies without physics");
-    }
+    if (tac_world_next_proxy(world, NULL))
+        return tac_fail(TAC_ERR_ARGUMENT, "world: has proxies without physics");
     world->simulation = *simulation;
     return TAC_OK;
 }
@@ -90,13 +89,20 @@ uint64_t tac_world_tick_count(const tac_world *world) {
     return world ? world->tick_count : 0;
 }
 
-const tac_entity *tac_world_next_entity(const tac_world *world, const tac_entity *previous) {
+static const tac_entity *next_of_kind(const tac_world *world, const tac_entity *entity, bool proxy) {
     if (!world) return NULL;
-    for (uint32_t slot = previous ? previous->slot + 1 : 0; slot < world->store.slot_count; slot++) {
-        const tac_entity *entity = store_entity(&world->store, slot);
-        if (entity_is_alive(entity) && entity->residence != TAC_RESIDENCE_FIXTURE) return entity;
-    }
-    return NULL;
+    do {
+        entity = tac_store_next(&world->store, entity);
+    } while (entity && entity_is_proxy(entity) != proxy);
+    return entity;
+}
+
+const tac_entity *tac_world_next_entity(const tac_world *world, const tac_entity *previous) {
+    return next_of_kind(world, previous, false);
+}
+
+const tac_entity *tac_world_next_proxy(const tac_world *world, const tac_entity *previous) {
+    return next_of_kind(world, previous, true);
 }
 
 size_t tac_world_change_count(const tac_world *world) {
@@ -118,7 +124,7 @@ static uint64_t hash_entity(uint64_t hash, const tac_entity *entity) {
 uint64_t tac_world_hash(const tac_world *world) {
     if (!world) return 0;
     uint64_t hash = hash_word(TAC_HASH_SEED, world->tick_count);
-    for (const tac_entity *entity = NULL; (entity = tac_world_next_entity(world, entity));) {
+    for (const tac_entity *entity = NULL; (entity = tac_store_next(&world->store, entity));) {
         hash = hash_entity(hash, entity);
     }
     return hash;

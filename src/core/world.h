@@ -1,7 +1,7 @@
 /* The world, as only core sees it. */
 #pragma once
 
-#include "core/simulation.h"
+#include "core/sharing.h"
 #include "support/error.h"
 
 /* Inputs laid end to end, each a header and then its bytes. */
@@ -9,7 +9,8 @@ typedef TAC_ARRAY(unsigned char) tac_input_queue;
 
 struct tac_world {
     tac_store store;
-    tac_simulation simulation; /* all NULL without one */
+    tac_simulation simulation;  /* all NULL without one */
+    const tac_sharing *sharing; /* or NULL */
 
     tac_id (*new_id)(void *user);
     void *new_id_user;
@@ -23,6 +24,11 @@ struct tac_world {
     tac_status reported;
     char report[TAC_MESSAGE_SIZE];
 };
+
+/* A UUID of version 8, the version left to applications, with the count in its last digits. */
+static inline tac_id counted_id(uint64_t count) {
+    return (tac_id){UINT64_C(0x7AC7000000008000), UINT64_C(1) << 63 | count};
+}
 
 /* Takes a caller's game, or none for NULL. */
 bool tac_check_game(const tac_game *given, tac_game *game);

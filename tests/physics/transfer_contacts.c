@@ -208,7 +208,7 @@ TEST(a_falling_ragdoll_crosses_to_and_fro_in_one_piece_with_its_events_paired) {
 }
 
 static void remove_proxies_of_the_dead(rig owner, rig sim) {
-    for (const tac_entity *entity = NULL; (entity = tac_world_next_entity(sim.world, entity));) {
+    for (const tac_entity *entity = NULL; (entity = tac_world_next_proxy(sim.world, entity));) {
         if (!tac_entity_find(owner.world, entity->id))
             EXPECT_OK(tac_world_remove_proxy(sim.world, entity->id, TAC_DEPARTURE_DESPAWNED));
     }

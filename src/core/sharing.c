@@ -1,0 +1,31 @@
+/* A world as one region of many, and what a game may ask about that. */
+#include "core/world.h"
+
+/* An id has room for 62 bits of count. Each region counts in a part of its own. */
+enum { REGION_COUNT_BITS = 48 };
+
+void tac_world_share(tac_world *world, const tac_sharing *sharing) {
+    world->sharing = sharing;
+    world->store.shared = true;
+}
+
+const tac_sharing *tac_world_sharing(const tac_world *world) {
+    return world->sharing;
+}
+
+void tac_world_diverge(tac_world *world) {
+    world->ids_made = (uint64_t)(world->sharing->region + 1) << REGION_COUNT_BITS;
+    world->store.spawn_count += world->sharing->region;
+}
+
+uint64_t tac_world_ids_made(const tac_world *world) {
+    return world->ids_made;
+}
+
+bool tac_world_made_id(const tac_world *world, tac_id id, uint64_t since) {
+    return tac_id_less(counted_id(since), id) && !tac_id_less(counted_id(world->ids_made), id);
+}
+
+bool tac_world_holds(const tac_world *world, tac_position position) {
+    return world && (!world->sharing || world->sharing->holds(world->sharing->self, position));
+}
