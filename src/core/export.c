@@ -59,15 +59,9 @@ static tac_vec3 writable(tac_vec3 velocity) {
 }
 
 static tac_entity_record record_of(const tac_entity *entity) {
-    tac_entity_record record = {.def = {.id = entity->id,
-                                        .position = entity->position,
-                                        .rotation = entity->rotation,
-                                        .velocity = writable(entity->velocity),
-                                        .angular_velocity = writable(entity->angular_velocity),
-                                        .tag = entity->tag,
-                                        .name = entity->name},
-                                .incarnation = entity->incarnation};
-    record.def.data = tac_entity_data(entity, &record.def.data_size);
+    tac_entity_record record = tac_entity_record_of(entity);
+    record.def.velocity = writable(entity->velocity);
+    record.def.angular_velocity = writable(entity->angular_velocity);
     return record;
 }
 

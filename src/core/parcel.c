@@ -3,70 +3,26 @@
 #include <string.h>
 #include <tactus/limits.h>
 
-enum {
-    MAGIC = 0x50434154, /* "TACP" */
-    VERSION = 1,
-    SIZE_OFFSET = 8,
-    CHECKSUM_SIZE = 8,
-    LEAST_RECORD_SIZE = 96 /* core's part, with no name or data */
-};
+#include "support/envelope.h"
 
-static void code_version(tac_codec *codec) {
-    uint32_t magic = MAGIC, version = VERSION;
-    tac_code_u32(codec, &magic);
-    tac_codec_require(codec, magic == MAGIC, "the bytes are not an export of entities");
-    tac_code_u32(codec, &version);
-    if (codec_is_sound(codec) && version != VERSION) {
-        codec->status = tac_fail(TAC_ERR_ARGUMENT, "the export is of version %u, and this release reads %d",
-                                 version, VERSION);
-    }
-}
+static const tac_envelope PARCEL = {0x50434154 /* "TACP" */, 1, "export", "an export of entities"};
 
 static void code_header(tac_codec *codec, tac_parcel_header *header) {
     tac_code_bool(codec, &header->simulated);
-    tac_code_count(codec, &header->entity_count, LEAST_RECORD_SIZE);
+    tac_code_count(codec, &header->entity_count, TAC_LEAST_RECORD_SIZE);
 }
 
 void tac_parcel_begin(tac_codec *writer, tac_parcel_header header) {
-    code_version(writer);
-    tac_code_u32(writer, &(uint32_t){0}); /* the size */
+    tac_envelope_begin(writer, &PARCEL);
     code_header(writer, &header);
 }
 
 void tac_parcel_end(tac_codec *writer, size_t start) {
-    if (!codec_is_sound(writer)) return;
-    tac_buffer *output = writer->output;
-    size_t size = output->count - start;
-    tac_buffer_patch_u32(output, start + SIZE_OFFSET, (uint32_t)(size + CHECKSUM_SIZE));
-    tac_code_u64(writer, &(uint64_t){tac_checksum((tac_span){output->items + start, size})});
-}
-
-static void check_size(tac_codec *reader, size_t size) {
-    uint32_t stated = 0;
-    tac_code_u32(reader, &stated);
-    if (codec_is_sound(reader) && stated != size) {
-        reader->status = tac_fail(TAC_ERR_ARGUMENT, "the export is %s: it has %zu bytes, and says %u",
-                                  size < stated ? "cut short" : "too long", size, stated);
-    }
-    tac_codec_require(reader, reader->input.size >= CHECKSUM_SIZE, "the export has no checksum");
-}
-
-static void check_and_drop_checksum(tac_codec *reader, tac_span whole) {
-    if (!codec_is_sound(reader)) return;
-    whole.size -= CHECKSUM_SIZE;
-    reader->input.size -= CHECKSUM_SIZE;
-    tac_codec tail = codec_reader(NULL, (tac_span){whole.bytes + whole.size, CHECKSUM_SIZE});
-    uint64_t checksum = 0;
-    tac_code_u64(&tail, &checksum);
-    tac_codec_require(reader, checksum == tac_checksum(whole),
-                      "the export is corrupt: its checksum is wrong");
+    tac_envelope_end(writer, start);
 }
 
 tac_parcel_header tac_parcel_open(tac_codec *reader) {
-    tac_span whole = reader->input;
-    code_version(reader);
-    check_size(reader, whole.size);
-    check_and_drop_checksum(reader, whole);
+    tac_envelope_open(reader, &PARCEL);
     tac_parcel_header header = {0};
     code_header(reader, &header);
     return header;
@@ -90,19 +46,36 @@ static void code_data(tac_codec *codec, tac_entity_def *def) {
     TAC_CODEC_CHECK(codec, tac_check_data(def->data, def->data_size));
 }
 
-void tac_code_entity(tac_codec *codec, tac_entity_record *record) {
+void tac_code_entity_within(tac_codec *codec, tac_entity_record *record, double coordinate, float speed) {
     tac_entity_def *def = &record->def;
     tac_code_id(codec, &def->id);
     tac_codec_require(codec, !tac_id_is_nil(def->id), "id: must not be nil");
     tac_code_u32(codec, &record->incarnation);
     tac_codec_require(codec, record->incarnation != 0, "incarnation: must not be 0");
     tac_code_u32(codec, &def->tag);
-    tac_code_position(codec, &def->position, TAC_MAX_COORDINATE, "position");
+    tac_code_position(codec, &def->position, coordinate, "position");
     tac_code_rotation(codec, &def->rotation, "rotation");
-    tac_code_vec3(codec, &def->velocity, TAC_MAX_SPEED, "velocity");
-    tac_code_vec3(codec, &def->angular_velocity, TAC_MAX_SPEED, "angular_velocity");
+    tac_code_vec3(codec, &def->velocity, speed, "velocity");
+    tac_code_vec3(codec, &def->angular_velocity, speed, "angular_velocity");
     code_name(codec, &def->name);
     code_data(codec, def);
+}
+
+void tac_code_entity(tac_codec *codec, tac_entity_record *record) {
+    tac_code_entity_within(codec, record, TAC_MAX_COORDINATE, TAC_MAX_SPEED);
+}
+
+tac_entity_record tac_entity_record_of(const tac_entity *entity) {
+    tac_entity_record record = {.def = {.id = entity->id,
+                                        .position = entity->position,
+                                        .rotation = entity->rotation,
+                                        .velocity = entity->velocity,
+                                        .angular_velocity = entity->angular_velocity,
+                                        .tag = entity->tag,
+                                        .name = entity->name},
+                                .incarnation = entity->incarnation};
+    record.def.data = tac_entity_data(entity, &record.def.data_size);
+    return record;
 }
 
 void tac_parcel_blame(tac_codec *codec, tac_id id) {

@@ -17,6 +17,10 @@ typedef struct tac_entity_record {
     uint32_t incarnation;
 } tac_entity_record;
 
+enum { TAC_LEAST_RECORD_SIZE = 96 }; /* with no name or data */
+
+tac_entity_record tac_entity_record_of(const tac_entity *entity);
+
 /* A writer calls these before and after the records. `start` is where the parcel starts in the output. */
 void tac_parcel_begin(tac_codec *writer, tac_parcel_header header);
 void tac_parcel_end(tac_codec *writer, size_t start);
@@ -26,6 +30,9 @@ tac_parcel_header tac_parcel_open(tac_codec *reader);
 
 /* After reading, the name and the data point into the input. */
 void tac_code_entity(tac_codec *codec, tac_entity_record *record);
+
+/* The same with other limits than a spawn's, on each axis. */
+void tac_code_entity_within(tac_codec *codec, tac_entity_record *record, double coordinate, float speed);
 
 /* If the record of this entity has just been refused, names it in the message. */
 void tac_parcel_blame(tac_codec *codec, tac_id id);

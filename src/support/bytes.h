@@ -4,9 +4,14 @@
  * directions and the two cannot disagree. Its first error stands, and from then on it reads zeros. */
 #pragma once
 
+#include <math.h>
+#include <string.h>
 #include <tactus/id.h>
 
+#include "support/inline.h"
 #include "support/memory.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are coded as they lie in memory");
 
 typedef TAC_ARRAY(unsigned char) tac_buffer;
 
@@ -42,7 +47,13 @@ static inline bool codec_is_sound(const tac_codec *codec) {
 #define TAC_CODEC_CHECK(codec, check) \
     ((void)(codec_is_sound(codec) && !(check) && ((codec)->status = TAC_ERR_ARGUMENT)))
 
-void tac_codec_require(tac_codec *codec, bool holds, const char *message);
+__attribute__((cold)) void tac_codec_refuse(tac_codec *codec, const char *message);
+
+/* Returns whether the codec is still sound. */
+static inline bool tac_codec_require(tac_codec *codec, bool holds, const char *message) {
+    if (!holds) tac_codec_refuse(codec, message);
+    return holds && codec_is_sound(codec);
+}
 
 /* Passes on whether memory was got, and returns whether the codec is still sound. */
 bool tac_codec_got_memory(tac_codec *codec, bool got);
@@ -56,13 +67,56 @@ void tac_code_span(tac_codec *codec, tac_span *span);
 /* How many items follow. A reader refuses more than its input could hold at `least_size` bytes each. */
 void tac_code_count(tac_codec *codec, uint32_t *count, size_t least_size);
 
-void tac_code_bool(tac_codec *codec, bool *value);
-void tac_code_u32(tac_codec *codec, uint32_t *value);
-void tac_code_u64(tac_codec *codec, uint64_t *value);
-void tac_code_id(tac_codec *codec, tac_id *id);
+/* A writer's way to a span whose size it does not know yet: `begin` returns what `end` takes. */
+uint32_t tac_codec_begin_span(tac_codec *writer);
+void tac_codec_end_span(tac_codec *writer, uint32_t start);
+
+void tac_code_slowly(tac_codec *codec, void *value, size_t size);
+__attribute__((cold)) void tac_codec_refuse_number(tac_codec *codec, double value, double limit,
+                                                   const char *name);
+
+/* Inline, because a snapshot codes millions of fields between two ticks. */
+TAC_ALWAYS_INLINE void code_in_place(tac_codec *codec, void *value, size_t size) {
+    tac_buffer *output = codec->output;
+    if (output && output->capacity - output->count >= size && codec_is_sound(codec)) {
+        uint32_t at = output->count;
+        memcpy(output->items + at, value, size);
+        output->count = at + (uint32_t)size;
+    } else {
+        tac_code_slowly(codec, value, size);
+    }
+}
+
+static inline void tac_code_u8(tac_codec *codec, uint8_t *value) {
+    code_in_place(codec, value, sizeof *value);
+}
+
+static inline void tac_code_u32(tac_codec *codec, uint32_t *value) {
+    code_in_place(codec, value, sizeof *value);
+}
+
+static inline void tac_code_u64(tac_codec *codec, uint64_t *value) {
+    code_in_place(codec, value, sizeof *value);
+}
+
+static inline void tac_code_id(tac_codec *codec, tac_id *id) {
+    tac_code_u64(codec, &id->high);
+    tac_code_u64(codec, &id->low);
+}
+
+static inline void tac_code_bool(tac_codec *codec, bool *value) {
+    uint8_t number = !codec_reads(codec) && *value;
+    tac_code_u8(codec, &number);
+    tac_codec_require(codec, number <= 1, "a flag is neither 0 nor 1");
+    *value = number == 1;
+}
 
 /* These refuse what is beyond ±limit or not a number, in both directions: what is written can be read. */
-void tac_code_float(tac_codec *codec, float *value, float limit, const char *name);
+static inline void tac_code_float(tac_codec *codec, float *value, float limit, const char *name) {
+    code_in_place(codec, value, sizeof *value);
+    if (!(fabsf(*value) <= limit)) tac_codec_refuse_number(codec, *value, limit, name);
+}
+
 void tac_code_vec3(tac_codec *codec, tac_vec3 *value, float limit, const char *name);
 void tac_code_position(tac_codec *codec, tac_position *value, double limit, const char *name);
 

@@ -1,4 +1,6 @@
 /* Reading back an entity's collider, its state and its open contacts. */
+#include "physics/queries/read.h"
+
 #include <tactus/queries.h>
 
 #include "physics/collider.h"
@@ -14,7 +16,7 @@ static uint32_t ticks_until(const tac_physics *physics, uint64_t tick) {
     return tick > physics->schedule.tick ? (uint32_t)(tick - physics->schedule.tick) : 0;
 }
 
-static tac_collider_def collider_of(const tac_physics *physics, uint32_t slot) {
+tac_collider_def tac_collider_of(const tac_physics *physics, uint32_t slot) {
     const tac_body *body = body_at(physics, slot);
     tac_collider_def def = {.body = body->dynamic_at_home ? TAC_BODY_DYNAMIC : body->kind,
                             .shape = body->geometry ? tac_shape_of(body->geometry)
@@ -53,7 +55,7 @@ tac_status tac_physics_read_collider(tac_physics *physics, tac_id id, tac_collid
     if (!tac_check_def_size(collider, "collider")) return TAC_ERR_ARGUMENT;
     uint32_t slot = 0;
     TAC_TRY(tac_sight_resolve(physics, id, &slot));
-    tac_collider_def def = collider_of(physics, slot);
+    tac_collider_def def = tac_collider_of(physics, slot);
     tac_def_give(collider, collider->size, &def, sizeof def);
     return TAC_OK;
 }

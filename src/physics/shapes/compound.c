@@ -16,6 +16,7 @@ typedef struct compound {
     TAC_ARRAY(tac_child) children; /* those that have been checked; their hulls are held */
     TAC_ARRAY(tac_piece) pieces;
     tac_bvh tree;
+    bool keeps_rotations;
 } compound;
 
 static void destroy_compound(tac_geometry *geometry) {
@@ -96,6 +97,7 @@ static tac_status take_children(compound *whole, const tac_child *children, size
         if (!take_child(&child, (const unsigned char *)children + i * child_size, child_size)) {
             return tac_fail(TAC_ERR_ARGUMENT, "children[%u].%s", i, tac_last_error());
         }
+        if (whole->keeps_rotations) child.rotation = children[i].rotation;
         if (child.shape.geometry) tac_geometry_retain(child.shape.geometry);
         *TAC_PUSH(whole->children) = child;
         *TAC_PUSH(whole->pieces) = piece_of_child(&child, i);
@@ -158,8 +160,8 @@ static tac_status build(compound *whole, const tac_child *children, size_t child
     return status;
 }
 
-tac_status tac_geometry_create_compound(const tac_allocator *allocator, const tac_child *children,
-                                        size_t child_size, size_t count, tac_geometry **geometry) {
+static tac_status create(const tac_allocator *allocator, const tac_child *children, size_t child_size,
+                         size_t count, bool keeps_rotations, tac_geometry **geometry) {
     if (!tac_check_given(geometry, "geometry")) return TAC_ERR_ARGUMENT;
     *geometry = NULL;
     if (!check_list(children, child_size, count)) return TAC_ERR_ARGUMENT;
@@ -168,6 +170,7 @@ tac_status tac_geometry_create_compound(const tac_allocator *allocator, const ta
     if (!whole) return TAC_ERR_MEMORY;
     whole->geometry = (tac_geometry){
         .type = TAC_SHAPE_COMPOUND, .holders = 1, .allocator = own, .destroy = destroy_compound};
+    whole->keeps_rotations = keeps_rotations;
 
     tac_float_mode mode = tac_float_mode_enter();
     tac_status status = build(whole, children, child_size, count);
@@ -178,6 +181,16 @@ tac_status tac_geometry_create_compound(const tac_allocator *allocator, const ta
         destroy_compound(&whole->geometry);
     }
     return status;
+}
+
+tac_status tac_geometry_create_compound(const tac_allocator *allocator, const tac_child *children,
+                                        size_t child_size, size_t count, tac_geometry **geometry) {
+    return create(allocator, children, child_size, count, false, geometry);
+}
+
+tac_status tac_compound_create_again(const tac_allocator *allocator, const tac_child *children, size_t count,
+                                     tac_geometry **geometry) {
+    return create(allocator, children, sizeof *children, count, true, geometry);
 }
 
 void tac_compound_search(const tac_geometry *geometry, const tac_region *region, tac_piece_visitor *visit,

@@ -20,3 +20,11 @@ bool tac_check_extent(tac_box bounds, const char *name);
 
 /* Sets the bounds and the mass. */
 void tac_set_bulk(tac_geometry *geometry, tac_box bounds, const tac_moments *moments);
+
+/* The points that a hull was made from. Only they give the same bits again: its own corners would not. */
+const tac_vec3 *tac_hull_points(const tac_geometry *geometry, uint32_t *count);
+
+/* tac_geometry_create_compound for the children of a compound, whose rotations are of unit length already.
+ * Normalising them again could change their last bits. */
+tac_status tac_compound_create_again(const tac_allocator *allocator, const tac_child *children, size_t count,
+                                     tac_geometry **geometry);

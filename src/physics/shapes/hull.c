@@ -1,4 +1,5 @@
 /* The geometry of a hull: checks a caller's points, wraps them, and measures the result. */
+#include <string.h>
 #include <tactus/limits.h>
 
 #include "physics/geometry/hull_faces.h"
@@ -18,6 +19,8 @@ typedef struct hull_geometry {
     tac_hull_storage storage;
     tac_vec3 vertices[TAC_POLYTOPE_CORNERS];
     uint32_t indices[3 * TAC_POLYTOPE_FACES];
+    size_t point_count;
+    tac_vec3 points[]; /* as they were given */
 } hull_geometry;
 
 /* What is needed only while building. */
@@ -28,7 +31,14 @@ typedef struct workshop {
 
 static void destroy_hull(tac_geometry *geometry) {
     tac_allocator allocator = geometry->allocator;
-    tac_release(&allocator, geometry, sizeof(hull_geometry));
+    tac_release(&allocator, geometry,
+                sizeof(hull_geometry) + ((hull_geometry *)geometry)->point_count * sizeof(tac_vec3));
+}
+
+const tac_vec3 *tac_hull_points(const tac_geometry *geometry, uint32_t *count) {
+    const hull_geometry *hull = (const hull_geometry *)geometry;
+    *count = (uint32_t)hull->point_count;
+    return hull->points;
 }
 
 static tac_box bounds_of(const tac_vec3 *points, size_t count) {
@@ -116,8 +126,10 @@ static tac_status build(hull_geometry *hull, const tac_vec3 *points, size_t coun
 static tac_status create_hull(tac_allocator allocator, const tac_vec3 *points, size_t count,
                               tac_geometry **created) {
     if (!check_points(points, count)) return TAC_ERR_ARGUMENT;
-    hull_geometry *hull = tac_allocate(&allocator, sizeof *hull);
+    hull_geometry *hull = tac_allocate(&allocator, sizeof *hull + count * sizeof *points);
     if (!hull) return TAC_ERR_MEMORY;
+    hull->point_count = count;
+    memcpy(hull->points, points, count * sizeof *points);
     tac_geometry *geometry = &hull->lone.geometry;
     *geometry =
         (tac_geometry){.type = TAC_SHAPE_HULL, .holders = 1, .allocator = allocator, .destroy = destroy_hull};

@@ -1,9 +1,8 @@
 #include "physics/transfer/export.h"
 
-#include <tactus/queries.h>
-
 #include "physics/families.h"
 #include "physics/joints/graph.h"
+#include "physics/queries/read.h"
 #include "physics/transfer/contacts.h"
 
 /* Scenery is everywhere and a proxy has an owner, so a group ends at either. */
@@ -54,19 +53,17 @@ static void record_extras(const tac_physics *physics, const tac_extras *extras, 
     record->settle_after = ticks_left(physics, extras->settle_tick);
 }
 
-static tac_body_record record_of(tac_physics *physics, const tac_entity *entity) {
-    const tac_body *body = body_at(physics, entity->slot);
-    uint32_t index = awake_index(physics, entity->slot);
-    tac_body_record record = {.collider = tac_collider_def_default(),
-                              .rest_steps =
-                                  index ? physics->awake.movers.items[index].rest_steps : TAC_AT_REST,
-                              .has_move = body->has_move,
-                              .has_force = body->has_force,
-                              .is_character = body->character};
-    tac_physics_read_collider(physics, entity->id, &record.collider);
-    if (body->extras != TAC_NONE) record_extras(physics, extras_at(physics, entity->slot), &record);
-    if (body->character) record.character = *tac_characters_read(physics, entity->slot);
-    return record;
+void tac_record_body(const tac_physics *physics, uint32_t slot, tac_body_record *record) {
+    const tac_body *body = body_at(physics, slot);
+    uint32_t index = awake_index(physics, slot);
+    record->collider = tac_collider_of(physics, slot);
+    record->rest_steps = index ? physics->awake.movers.items[index].rest_steps : TAC_AT_REST;
+    record->settling_shell.type = TAC_SHELL_NONE;
+    record->has_move = body->has_move;
+    record->has_force = body->has_force;
+    record->is_character = body->character;
+    if (body->extras != TAC_NONE) record_extras(physics, extras_at(physics, slot), record);
+    if (body->character) record->character = *tac_characters_read(physics, slot);
 }
 
 /* A joint is in the record of its `b`, unless that stays behind. */
@@ -87,6 +84,7 @@ void tac_export_write_record(void *self, tac_codec *writer, const tac_entity *en
     tac_physics *physics = self;
     bool listed = tac_contacts_list(physics, entity->slot) && list_joints(physics, entity->slot);
     if (!tac_codec_got_memory(writer, listed)) return;
-    tac_body_record record = record_of(physics, entity);
+    tac_body_record record;
+    tac_record_body(physics, entity->slot, &record);
     tac_code_body(physics, writer, entity->id, &record);
 }

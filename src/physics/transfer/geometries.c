@@ -6,9 +6,10 @@
 
 #include "physics/apply.h"
 #include "physics/collider.h"
+#include "physics/shapes/compound_parts.h"
 #include "physics/shells/reshape.h"
 #include "support/error.h"
-#include "support/sort.h"
+#include "support/hash.h"
 
 typedef struct list {
     const void *items;
@@ -89,13 +90,7 @@ static void release_contents(contents *whole) {
     const tac_allocator *allocator = whole->physics->allocator;
     list *lists[] = {&whole->vertices, &whole->indices, &whole->heights, &whole->children};
     for (size_t i = 0; i < TAC_COUNT_OF(lists); i++) TAC_RELEASE(allocator, lists[i]->storage);
-    TAC_RELEASE(allocator, whole->hulls);
-}
-
-static bool vertex_is_less(const void *first, const void *second) {
-    const tac_vec3 *a = first, *b = second;
-    if (a->x != b->x) return a->x < b->x;
-    return a->y != b->y ? a->y < b->y : a->z < b->z;
+    tac_geometry_list_release(&whole->hulls, allocator);
 }
 
 static void write_geometry(tac_physics *physics, tac_codec *writer, const tac_geometry *geometry) {
@@ -109,18 +104,14 @@ static void write_geometry(tac_physics *physics, tac_codec *writer, const tac_ge
                       .columns = (uint32_t)view->columns,
                       .cell_x = view->cell_x,
                       .cell_z = view->cell_z};
-    /* Building a hull shuffles its corners, so each crossing would make it seem a new one. */
-    tac_vec3 corners[TAC_MAX_HULL_CORNERS];
     if (whole.type == TAC_SHAPE_HULL) {
-        whole.vertices.items = memcpy(corners, view->vertices, view->vertex_count * sizeof *corners);
-        sort_items((tac_sorting){corners, sizeof *corners, vertex_is_less}, view->vertex_count);
+        whole.vertices.items = tac_hull_points(geometry, &whole.vertices.count);
+        whole.indices.count = 0;
     }
 
-    uint32_t start = writer->output->count, size = 0;
-    tac_code_u32(writer, &size);
+    uint32_t start = tac_codec_begin_span(writer);
     code_contents(writer, &whole);
-    if (codec_is_sound(writer))
-        tac_buffer_patch_u32(writer->output, start, writer->output->count - start - (uint32_t)sizeof size);
+    tac_codec_end_span(writer, start);
     release_contents(&whole);
 }
 
@@ -131,8 +122,7 @@ static tac_status create(const contents *whole, tac_geometry **geometry) {
     case TAC_SHAPE_HULL:
         return tac_geometry_create_hull(allocator, vertices->items, vertices->count, geometry);
     case TAC_SHAPE_COMPOUND:
-        return tac_geometry_create_compound(allocator, whole->children.items, sizeof(tac_child),
-                                            whole->children.count, geometry);
+        return tac_compound_create_again(allocator, whole->children.items, whole->children.count, geometry);
     case TAC_SHAPE_MESH:
         return tac_geometry_create_mesh(allocator, vertices->items, vertices->count, whole->indices.items,
                                         whole->indices.count / 3, geometry);
@@ -160,7 +150,8 @@ static void release_stocked(const tac_physics *physics, tac_stocked_geometry *st
 }
 
 static const tac_geometry *find_in_stock(const tac_transfer *transfer, tac_span bytes, uint64_t checksum) {
-    for (uint32_t i = 0; i < transfer->stock.count; i++) {
+    tac_probe probe = lookup_begin(&transfer->stock_by_checksum, checksum);
+    for (uint32_t i; (i = lookup_next(&probe)) != TAC_NONE;) {
         const tac_stocked_geometry *stocked = &transfer->stock.items[i];
         if (stocked->checksum == checksum && stocked->bytes.count == bytes.size &&
             memcmp(stocked->bytes.items, bytes.bytes, bytes.size) == 0) {
@@ -185,8 +176,10 @@ static const tac_geometry *read_geometry(tac_physics *physics, tac_codec *reader
     stocked.geometry = built;
     tac_codec copier = codec_writer(physics->allocator, &stocked.bytes);
     tac_code_bytes(&copier, &bytes);
-    bool has_room = codec_is_sound(&copier) && TAC_RESERVE_ONE(physics->allocator, physics->transfer.stock);
+    bool has_room = codec_is_sound(&copier) && TAC_RESERVE_ONE(physics->allocator, physics->transfer.stock) &&
+                    tac_lookup_reserve_one(&physics->transfer.stock_by_checksum, physics->allocator);
     if (tac_codec_got_memory(reader, has_room)) {
+        tac_lookup_add(&physics->transfer.stock_by_checksum, stocked.checksum, physics->transfer.stock.count);
         *TAC_PUSH(physics->transfer.stock) = stocked;
     } else {
         release_stocked(physics, &stocked);
@@ -194,25 +187,42 @@ static const tac_geometry *read_geometry(tac_physics *physics, tac_codec *reader
     return stocked.geometry;
 }
 
+/* A geometry that is not known gets the next number. */
+static uint32_t number_of(tac_codec *writer, tac_geometry_list *known, const tac_geometry *geometry) {
+    uint64_t hash = hash_word(TAC_HASH_SEED, (uintptr_t)geometry);
+    tac_probe probe = lookup_begin(&known->by_address, hash);
+    for (uint32_t number; codec_is_sound(writer) && (number = lookup_next(&probe)) != TAC_NONE;) {
+        if (known->numbered.items[number] == geometry) return number;
+    }
+    if (tac_codec_got_memory(writer, tac_lookup_reserve_one(&known->by_address, writer->allocator)))
+        tac_lookup_add(&known->by_address, hash, known->numbered.count);
+    return known->numbered.count;
+}
+
 /* Its number among the known. The next number stands for a new one, whose bytes follow. */
 static void code_geometry(tac_physics *physics, tac_codec *codec, tac_geometry_list *known,
                           tac_shape *shape) {
-    uint32_t number = 0;
-    while (!codec_reads(codec) && number < known->count && known->items[number] != shape->geometry) number++;
+    uint32_t number = codec_reads(codec) ? 0 : number_of(codec, known, shape->geometry);
     tac_code_u32(codec, &number);
-    tac_codec_require(codec, number <= known->count, "shape.geometry: refers to one that has not been given");
-    if (!codec_is_sound(codec)) return;
-    if (number < known->count) {
-        shape->geometry = known->items[number];
+    if (!tac_codec_require(codec, number <= known->numbered.count,
+                           "shape.geometry: refers to one that has not been given"))
+        return;
+    if (number < known->numbered.count) {
+        shape->geometry = known->numbered.items[number];
         return;
     }
-    if (!tac_codec_got_memory(codec, TAC_RESERVE_ONE(physics->allocator, *known))) return;
+    if (!tac_codec_got_memory(codec, TAC_RESERVE_ONE(physics->allocator, known->numbered))) return;
     if (codec_reads(codec)) {
         shape->geometry = read_geometry(physics, codec, shape->type);
     } else {
         write_geometry(physics, codec, shape->geometry);
     }
-    *TAC_PUSH(*known) = shape->geometry;
+    *TAC_PUSH(known->numbered) = shape->geometry;
+}
+
+void tac_geometry_list_release(tac_geometry_list *known, const tac_allocator *allocator) {
+    TAC_RELEASE(allocator, known->numbered);
+    tac_lookup_release(&known->by_address, allocator);
 }
 
 static void code_shape_up_to(tac_physics *physics, tac_codec *codec, tac_geometry_list *known,
@@ -227,7 +237,7 @@ static void code_shape_up_to(tac_physics *physics, tac_codec *codec, tac_geometr
     if (type == TAC_SHAPE_CUBOID)
         tac_code_vec3(codec, &shape->half_extents, TAC_MAX_SIZE, "shape.half_extents");
     if (type > TAC_SHAPE_CUBOID) code_geometry(physics, codec, known, shape);
-    TAC_CODEC_CHECK(codec, tac_check_shape(shape));
+    if (codec_reads(codec)) TAC_CODEC_CHECK(codec, tac_check_shape(shape));
 }
 
 void tac_code_shape(tac_physics *physics, tac_codec *codec, tac_geometry_list *known, tac_shape *shape) {
@@ -244,19 +254,24 @@ void tac_stock_trim(tac_physics *physics) {
     for (uint32_t i = 0; i < count; i++) {
         if (stock[i].geometry) stock[kept++] = stock[i];
     }
+    if (kept == count) return;
     physics->transfer.stock.count = kept;
+    tac_lookup_clear(&physics->transfer.stock_by_checksum);
+    for (uint32_t i = 0; i < kept; i++)
+        tac_lookup_add(&physics->transfer.stock_by_checksum, stock[i].checksum, i);
 }
 
 void tac_stock_release(tac_physics *physics) {
     for (uint32_t i = 0; i < physics->transfer.stock.count; i++)
         release_stocked(physics, &physics->transfer.stock.items[i]);
     TAC_RELEASE(physics->allocator, physics->transfer.stock);
+    tac_lookup_release(&physics->transfer.stock_by_checksum, physics->allocator);
 }
 
 static void code_lone_shape(tac_physics *physics, tac_codec *codec, tac_shape *shape) {
     tac_geometry_list known = {0};
     tac_code_shape(physics, codec, &known, shape);
-    TAC_RELEASE(physics->allocator, known);
+    tac_geometry_list_release(&known, physics->allocator);
 }
 
 uint32_t tac_transfer_pack(void *self, tac_codec *writer, const tac_command *command) {

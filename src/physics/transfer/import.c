@@ -153,7 +153,7 @@ static uint32_t adopt_over_proxy(tac_physics *physics, uint32_t slot, tac_entity
     return slot;
 }
 
-static void restore_motion(tac_physics *physics, uint32_t slot, const tac_body_record *record) {
+void tac_record_restore_motion(tac_physics *physics, uint32_t slot, const tac_body_record *record) {
     if (record->has_move)
         tac_moves_begin(physics, slot,
                         &(tac_pose_order){record->target_position, record->target_rotation, true});
@@ -165,7 +165,7 @@ static void restore_motion(tac_physics *physics, uint32_t slot, const tac_body_r
     body_at(physics, slot)->has_force = true;
 }
 
-static void restore_extras(tac_physics *physics, uint32_t slot, const tac_body_record *record) {
+void tac_record_restore_extras(tac_physics *physics, uint32_t slot, const tac_body_record *record) {
     if (is_attachment(record)) {
         extras_at(physics, slot)->local_position = record->local_position;
         extras_at(physics, slot)->local_rotation = record->local_rotation;
@@ -191,11 +191,11 @@ static void admit_body(tac_physics *physics, tac_entity *arrival, const tac_body
     uint32_t slot =
         proxy ? adopt_over_proxy(physics, proxy->slot, arrival, def) : adopt_newcomer(physics, arrival, &def);
     body_at(physics, slot)->dynamic_at_home = dynamic_at_home;
-    restore_extras(physics, slot, record);
+    tac_record_restore_extras(physics, slot, record);
     if (entity_is_proxy(arrival)) {
         tac_proxies_halt(physics, slot);
     } else {
-        restore_motion(physics, slot, record);
+        tac_record_restore_motion(physics, slot, record);
     }
     tac_disturb_geometry(physics, slot, TAC_REASON_SEPARATED);
 }

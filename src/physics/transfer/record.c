@@ -56,7 +56,7 @@ static void code_collider(tac_physics *physics, tac_codec *codec, tac_collider_d
     bool *flags[] = {&def->bullet, &def->sensor,   &def->lock_rotation, &def->enabled,
                      &def->events, &def->cullable, &def->focus};
     code_flags(codec, flags, TAC_COUNT_OF(flags));
-    TAC_CODEC_CHECK(codec, tac_collider_def_check(def) == TAC_OK);
+    if (codec_reads(codec)) TAC_CODEC_CHECK(codec, tac_collider_def_check(def) == TAC_OK);
 }
 
 static void code_attachment(tac_codec *codec, tac_body_record *record) {
@@ -152,7 +152,7 @@ static bool check_joint(const tac_joint_spec *spec) {
     return tac_joint_def_check(&def) == TAC_OK;
 }
 
-static void code_joint(tac_codec *codec, tac_id id, tac_joint_spec *spec) {
+void tac_code_joint(tac_codec *codec, tac_joint_spec *spec) {
     tac_code_id(codec, &spec->id);
     tac_code_u32(codec, &spec->type);
     for (int side = 0; side < 2; side++) {
@@ -169,9 +169,13 @@ static void code_joint(tac_codec *codec, tac_id id, tac_joint_spec *spec) {
     if (spec->limited)
         code_floats(codec, (float *[]){&spec->limits.low, &spec->limits.high}, 2, "joint.limits");
     tac_codec_require(codec, !tac_id_is_nil(spec->id), "joint.id: must not be nil");
+    TAC_CODEC_CHECK(codec, check_joint(spec));
+}
+
+static void code_joint(tac_codec *codec, tac_id id, tac_joint_spec *spec) {
+    tac_code_joint(codec, spec);
     tac_codec_require(codec, tac_id_equal(spec->entities[0], id) || tac_id_equal(spec->entities[1], id),
                       "joint: is between other entities");
-    TAC_CODEC_CHECK(codec, check_joint(spec));
 }
 
 /* A writer codes the whole array. A reader adds zeroed items to it, and codes those. */
@@ -186,7 +190,7 @@ static void code_joint(tac_codec *codec, tac_id id, tac_joint_spec *spec) {
         }                                                                                           \
     } while (0)
 
-void tac_code_body(tac_physics *physics, tac_codec *codec, tac_id id, tac_body_record *record) {
+void tac_code_body_alone(tac_physics *physics, tac_codec *codec, tac_body_record *record) {
     code_collider(physics, codec, &record->collider);
     tac_code_u32(codec, &record->rest_steps);
     if (!tac_id_is_nil(record->collider.parent)) code_attachment(codec, record);
@@ -200,6 +204,10 @@ void tac_code_body(tac_physics *physics, tac_codec *codec, tac_id id, tac_body_r
         code_push(codec, &record->owed);
     }
     if (record->is_character) code_character(codec, &record->character, &record->collider);
+}
+
+void tac_code_body(tac_physics *physics, tac_codec *codec, tac_id id, tac_body_record *record) {
+    tac_code_body_alone(physics, codec, record);
     CODE_ITEMS(codec, id, physics->transfer.touches, code_touch);
     CODE_ITEMS(codec, id, physics->transfer.joints, code_joint);
 }

@@ -39,6 +39,17 @@ typedef struct tac_touch_record {
  * reader adds to them. Both check all that does not depend on a world. */
 void tac_code_body(tac_physics *physics, tac_codec *codec, tac_id id, tac_body_record *record);
 
+/* The parts of that, for a snapshot, which lists each contact and joint once. */
+void tac_code_body_alone(tac_physics *physics, tac_codec *codec, tac_body_record *record);
+void tac_code_joint(tac_codec *codec, tac_joint_spec *spec);
+
+/* The record of a body that has been seen. The parts that it does not have are left as they were. */
+void tac_record_body(const tac_physics *physics, uint32_t slot, tac_body_record *record);
+
+/* Give a body that has adopted a record's collider the rest: what it is, and what is under way. */
+void tac_record_restore_extras(tac_physics *physics, uint32_t slot, const tac_body_record *record);
+void tac_record_restore_motion(tac_physics *physics, uint32_t slot, const tac_body_record *record);
+
 static inline uint32_t ticks_left(const tac_physics *physics, uint64_t until) {
     return until > physics->schedule.tick ? (uint32_t)(until - physics->schedule.tick) : 0;
 }

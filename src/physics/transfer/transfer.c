@@ -16,7 +16,7 @@ static void see_all(void *self) {
 static void end_transfer(void *self) {
     tac_physics *physics = self;
     tac_transfer *transfer = &physics->transfer;
-    TAC_RELEASE(physics->allocator, transfer->geometries);
+    tac_geometry_list_release(&transfer->geometries, physics->allocator);
     TAC_RELEASE(physics->allocator, transfer->bodies);
     TAC_RELEASE(physics->allocator, transfer->touches);
     TAC_RELEASE(physics->allocator, transfer->joints);

@@ -4,15 +4,21 @@
 #include <tactus/physics.h>
 
 #include "core/simulation.h"
+#include "support/lookup.h"
 
-typedef TAC_ARRAY(const tac_geometry *) tac_geometry_list;
+/* Geometries, numbered in the order of their first use. */
+typedef struct tac_geometry_list {
+    TAC_ARRAY(const tac_geometry *) numbered;
+    tac_lookup by_address; /* a writer's */
+} tac_geometry_list;
 
 typedef struct tac_transfer {
     /* The geometries that have come from other worlds, so that each is built once. */
     TAC_ARRAY(struct tac_stocked_geometry) stock;
+    tac_lookup stock_by_checksum;
 
     /* These last for one export or import. */
-    tac_geometry_list geometries;             /* in the order of their first use */
+    tac_geometry_list geometries;
     TAC_ARRAY(struct tac_body_record) bodies; /* one for each arrival */
     TAC_ARRAY(struct tac_touch_record) touches;
     TAC_ARRAY(struct tac_joint_spec) joints;
