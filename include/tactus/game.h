@@ -49,7 +49,8 @@ typedef struct tac_game {
     /** Returns false to refuse. Without this hook everyone is admitted. */
     bool (*on_join)(void *user, const tac_tick *tick, const tac_join *join);
     void (*on_leave)(void *user, const tac_tick *tick, tac_id player);
-    /** Asked after each tick, of the entities near each player. It may only read. */
+    /** Asked after each tick, of the entities near each player, and with a nil `player` for watchers who are
+     *  not operators. It may only read. */
     tac_visibility (*visibility)(void *user, tac_id player, const tac_entity *entity);
     /** Gives tac_saver_write all that the game keeps outside its entities. It may only read the world. */
     tac_status (*save)(void *user, tac_saver *saver);

@@ -7,7 +7,7 @@
 #define TAC_MAX_SPEED 1.0e4F          /**< Of a written velocity: m/s or rad/s, on each axis. */
 #define TAC_MAX_NAME_SIZE 1024        /**< Bytes in an entity's name. */
 #define TAC_MAX_DATA_SIZE 65536       /**< Bytes in an entity's data, or in one input. */
-#define TAC_MAX_TOKEN_SIZE 4096       /**< Bytes in the token of a join, or the reason for a dismissal. */
+#define TAC_MAX_TOKEN_SIZE 2048       /**< Bytes in the token of a join, or the reason for a dismissal. */
 #define TAC_MAX_RATE 10000            /**< Ticks or steps a second. The least is 1. */
 #define TAC_MAX_DELAY 1000000000      /**< Ticks in a spawn window, settle, grace or `source_ticks`. */
 #define TAC_MIN_SIZE 0.001F           /**< Metres: a shape's full extent on each axis. */

@@ -51,6 +51,10 @@ typedef struct tac_module {
 TAC_API tac_status tac_setup_add_physics(tac_setup *setup, const struct tac_physics_def *def,
                                          struct tac_physics **physics);
 
+/** For a `create` or a `load` hook that fails: makes `message` the last error, which the host reports.
+ *  @return `status` */
+TAC_API tac_status tac_game_fail(tac_status status, const char *message);
+
 /** The one symbol that a shared object exports. Define it with TAC_EXPORT_MODULE. */
 TAC_API const tac_module *tac_module_entry(void);
 

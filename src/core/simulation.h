@@ -103,6 +103,8 @@ typedef struct tac_simulation {
     /* Carries out any command. For core's own kinds it calls tac_world_apply at the right moment. */
     tac_status (*apply)(void *self, tac_entity *entity, const tac_command *command);
     void (*destroy)(void *self);
+    /* The largest `ago` that a query accepts now. NULL if that is always 0. */
+    float (*history_reach)(void *self);
     const tac_display *display;
 
     /* Gives every entity its first sight, which is when it joins its family, or is despawned with it. */
@@ -143,6 +145,13 @@ tac_status tac_world_check_open(const tac_world *world);
 
 /* Seals or opens the world, around a hook that may only read. */
 void tac_world_seal(tac_world *world, bool sealed);
+
+/* Sets what tac_world_is_replaying says. */
+void tac_world_set_replaying(tac_world *world, bool replaying);
+
+/* Change the roster with no hook and no notice. The second says whether the player was there. */
+tac_status tac_world_put_player(tac_world *world, tac_id player);
+bool tac_world_remove_player(tac_world *world, tac_id player);
 
 /* Gives up on a world whose step could not finish. */
 void tac_world_fail(tac_world *world);

@@ -33,8 +33,7 @@ tac_status tac_world_destroy(tac_world *world) {
     tac_allocator allocator = world->store.allocator;
     if (world->simulation.self) world->simulation.destroy(world->simulation.self);
     tac_store_release(&world->store);
-    TAC_RELEASE(&allocator, world->queued_inputs);
-    TAC_RELEASE(&allocator, world->delivered_inputs);
+    tac_players_release(&world->players, &allocator);
     TAC_RELEASE(&allocator, world->outbox);
     tac_release(&allocator, world, sizeof *world);
     return TAC_OK;

@@ -1,11 +1,9 @@
 /* The world, as only core sees it. */
 #pragma once
 
+#include "core/players.h"
 #include "core/sharing.h"
 #include "support/error.h"
-
-/* Inputs laid end to end, each a header and then its bytes. */
-typedef TAC_ARRAY(unsigned char) tac_input_queue;
 
 struct tac_world {
     tac_store store;
@@ -16,10 +14,10 @@ struct tac_world {
     void *new_id_user;
     uint64_t ids_made;
 
-    tac_input_queue queued_inputs, delivered_inputs;
+    tac_players players;
     tac_buffer outbox;
     uint64_t tick_count;
-    bool ticking, sealed, failed;
+    bool ticking, sealed, failed, replaying;
 
     tac_status reported;
     char report[TAC_MESSAGE_SIZE];

@@ -15,6 +15,12 @@ enum { TAC_RECORD_HEAD_SIZE = 24 };
  * damaged, or of a later release. */
 tac_status tac_record_measure(tac_span bytes, tac_record_kind *kind, size_t *size);
 
+/* Whether these bytes, however few, are how every record starts. */
+bool tac_record_could_start(tac_span bytes);
+
+/* Takes one record of that kind off the front of `input`, and checks its checksum. */
+tac_status tac_record_open(tac_span *input, tac_record_kind wanted, tac_span *body);
+
 typedef struct tac_entry {
     uint64_t tick, hash; /* the world's tick count and the match's hash, after it */
     tac_duration elapsed;
@@ -48,6 +54,6 @@ void tac_checkpoint_destroy(tac_checkpoint *checkpoint);
  * game. After an error the match is as it was. `extra` points into the input, and may be NULL. */
 tac_status tac_checkpoint_restore(tac_match *match, tac_span *input, tac_span *extra);
 
-/* For a player, or an arrival that is not the operator's, inside other records. */
+/* For a player, or an arrival, inside other records. */
 void tac_code_player(tac_codec *codec, tac_player *player);
 void tac_code_arrival(tac_codec *codec, tac_arrival *arrival);

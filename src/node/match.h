@@ -19,13 +19,7 @@ typedef enum tac_arrival_kind {
     TAC_ARRIVAL_RESUME = 2,  /* a player is back, if `digest` is theirs */
     TAC_ARRIVAL_INPUT = 3,   /* applied if its `number` is above the player's last; they count from 1 */
     TAC_ARRIVAL_ABSENCE = 4, /* they leave unless back within `number` ticks; nil for all who are present */
-    TAC_ARRIVAL_LEAVE = 5,
-
-    /* The operator's. They are for the driver: a match and a journal pass over them. */
-    TAC_ARRIVAL_PAUSE,
-    TAC_ARRIVAL_PLAY,
-    TAC_ARRIVAL_STEP,
-    TAC_ARRIVAL_RESTART
+    TAC_ARRIVAL_LEAVE = 5
 } tac_arrival_kind;
 
 typedef struct tac_arrival {
@@ -72,6 +66,9 @@ typedef struct tac_match_def {
     const tac_world_def *world;  /* or NULL */
     struct tac_workers *workers; /* or NULL */
 } tac_match_def;
+
+/* Refuses a module of another version, or one that lacks a part. */
+tac_status tac_module_check(const tac_module *module);
 
 /* Makes the world, and has the module make its game there. */
 tac_status tac_match_create(const tac_match_def *def, tac_match **match);

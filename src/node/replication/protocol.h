@@ -2,13 +2,13 @@
 #pragma once
 
 #include <stdint.h>
+#include <tactus/limits.h>
 
 enum { TAC_PROTOCOL_MAGIC = 0x53544354, TAC_PROTOCOL_VERSION = 1 };
 
 enum {
     TAC_MAX_CLIENT_MESSAGE_SIZE = 8192,
     TAC_MAX_CLIENT_INPUT_SIZE = 1024,
-    TAC_MAX_TOKEN_SIZE = 2048,
     TAC_MAX_WAITING_INPUTS = 256,
     TAC_UNITS_PER_METRE = 1024
 };

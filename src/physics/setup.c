@@ -1,0 +1,20 @@
+/* How a module's game gets its physics from whatever hosts it. */
+#include <tactus/module.h>
+#include <tactus/physics.h>
+
+#include "support/error.h"
+#include "support/sized.h"
+
+tac_status tac_setup_add_physics(tac_setup *setup, const tac_physics_def *def, tac_physics **physics) {
+    tac_physics_def taken = tac_physics_def_default();
+    if (!tac_check_given(setup, "setup") || !tac_check_given(physics, "physics") ||
+        (def && !tac_def_take(&taken, sizeof taken, def, "def")))
+        return TAC_ERR_ARGUMENT;
+    if (!taken.workers) taken.workers = setup->workers;
+    TAC_TRY(setup->make_physics ? setup->make_physics(setup->host, &taken, physics)
+                                : tac_physics_create(setup->world, &taken, physics));
+    const tac_game *game = tac_physics_as_game(*physics);
+    size_t size = setup->game->size;
+    tac_def_give(setup->game, size, game, sizeof *game);
+    return TAC_OK;
+}
