@@ -40,10 +40,10 @@ typedef struct tac_node_def {
 
     /* What clients may cost. docs/protocol.md gives the defaults, which 0 selects. */
     uint32_t max_clients;
-    uint32_t max_message_size; /**< Bytes in one message from a client. */
-    uint32_t max_input_rate;   /**< Inputs a second from one client. */
-    uint32_t idle_seconds;     /**< How long a client may stay silent. */
-    float view_radius;         /**< Metres around a player in which they see entities. */
+    uint32_t idle_seconds; /**< How long a client may stay silent. */
+    float view_radius;     /**< Metres around a player in which they see entities. */
+    bool no_watchers;      /**< Whether only operators may watch without playing. */
+    uint8_t reserved[7];
 } tac_node_def;
 
 TAC_API void tac_node_def_init(tac_node_def *def, size_t size);

@@ -1,22 +1,19 @@
-/* The fixed-rate loop. Tick n is due n / rate seconds after the first, so rounding never adds up. */
+/* The fixed-rate loop, and the system's clock. */
 #include <stdatomic.h>
 #include <tactus/limits.h>
 #include <tactus/loop.h>
 #include <time.h>
 
 #include "core/world.h"
+#include "support/pace.h"
 #include "support/sized.h"
-
-#define NANOSECONDS UINT64_C(1000000000)
 
 struct tac_loop {
     tac_allocator allocator;
     tac_world *world;
     tac_game game;
     tac_loop_def def;
-    uint64_t start; /* when the first tick was due, by the clock */
-    uint64_t spent; /* ticks since then, run or dropped */
-    uint64_t dropped;
+    tac_pace pace;
     bool running;
     atomic_bool stopping;
 };
@@ -24,7 +21,7 @@ struct tac_loop {
 uint64_t tac_clock_now(void) {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * NANOSECONDS + (uint64_t)now.tv_nsec;
+    return (uint64_t)now.tv_sec * TAC_NANOSECONDS + (uint64_t)now.tv_nsec;
 }
 
 static uint64_t system_now(void *user) {
@@ -35,8 +32,7 @@ static uint64_t system_now(void *user) {
 /* A signal may end the sleep early; the loop then looks at the clock again. */
 static void system_sleep(void *user, uint64_t nanoseconds) {
     (void)user;
-    struct timespec span = {(time_t)(nanoseconds / NANOSECONDS), (long)(nanoseconds % NANOSECONDS)};
-    nanosleep(&span, NULL);
+    tac_sleep(nanoseconds);
 }
 
 void tac_loop_def_init(tac_loop_def *def, size_t size) {
@@ -69,6 +65,7 @@ tac_status tac_loop_create(tac_world *world, const tac_game *game, const tac_loo
     made->world = world;
     made->game = taken_game;
     made->def = taken_def;
+    made->pace = (tac_pace){.rate = taken_def.tick_rate, .max_catch_up = taken_def.max_catch_up};
     atomic_init(&made->stopping, false);
     *loop = made;
     return TAC_OK;
@@ -86,30 +83,11 @@ static uint64_t now(const tac_loop *loop) {
     return loop->def.clock.now(loop->def.clock.user);
 }
 
-static uint64_t ticks_due_by(const tac_loop *loop, uint64_t time) {
-    uint64_t since = time > loop->start ? time - loop->start : 0, rate = loop->def.tick_rate;
-    return 1 + since / NANOSECONDS * rate + since % NANOSECONDS * rate / NANOSECONDS;
-}
-
-static uint64_t wait_for_next(const tac_loop *loop) {
-    uint64_t rate = loop->def.tick_rate;
-    uint64_t due =
-        loop->start + loop->spent / rate * NANOSECONDS + (loop->spent % rate * NANOSECONDS + rate - 1) / rate;
-    uint64_t time = now(loop);
-    return due > time ? due - time : 0;
-}
-
 /* Runs what is due, counting `*allowed` down. */
 static tac_status run_due_ticks(tac_loop *loop, uint64_t *allowed, bool stoppable) {
-    uint64_t time = now(loop);
-    if (loop->spent == 0) loop->start = time;
-    uint64_t due = ticks_due_by(loop, time);
-    if (due > loop->spent + loop->def.max_catch_up) {
-        loop->dropped += due - loop->def.max_catch_up - loop->spent;
-        loop->spent = due - loop->def.max_catch_up;
-    }
-    while (loop->spent<due && * allowed> 0 && !(stoppable && atomic_load(&loop->stopping))) {
-        loop->spent++;
+    for (uint64_t due = tac_pace_due(&loop->pace, now(loop)); due > 0 && *allowed > 0; due--) {
+        if (stoppable && atomic_load(&loop->stopping)) break;
+        loop->pace.spent++;
         --*allowed;
         TAC_TRY(tac_world_run_tick(loop->world, &loop->game, (tac_duration){1, loop->def.tick_rate}));
     }
@@ -128,17 +106,17 @@ tac_status tac_loop_poll(tac_loop *loop, uint64_t *wait) {
     uint64_t allowed = UINT64_MAX;
     tac_status status = run_due_ticks(loop, &allowed, false);
     loop->running = false;
-    if (wait) *wait = wait_for_next(loop);
+    if (wait) *wait = tac_pace_wait(&loop->pace, now(loop));
     return status;
 }
 
 tac_status tac_loop_run(tac_loop *loop, uint64_t ticks) {
     TAC_TRY(begin_running(loop));
-    loop->spent = 0; /* the time between two runs is no stall */
+    loop->pace.spent = 0; /* the time between two runs is no stall */
     uint64_t allowed = ticks ? ticks : UINT64_MAX;
     tac_status status = run_due_ticks(loop, &allowed, true);
     while (status == TAC_OK && allowed > 0 && !atomic_load(&loop->stopping)) {
-        uint64_t wait = wait_for_next(loop);
+        uint64_t wait = tac_pace_wait(&loop->pace, now(loop));
         if (wait) loop->def.clock.sleep(loop->def.clock.user, wait);
         status = run_due_ticks(loop, &allowed, true);
     }
@@ -152,5 +130,5 @@ void tac_loop_stop(tac_loop *loop) {
 }
 
 uint64_t tac_loop_dropped_ticks(const tac_loop *loop) {
-    return loop ? loop->dropped : 0;
+    return loop ? loop->pace.dropped : 0;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <stdatomic.h>
-
-#include "support/bytes.h"
+#include <stdint.h>
+#include <stdio.h>
 
 enum { TAC_BUCKET_COUNT = 16 };
 
@@ -13,21 +13,18 @@ typedef struct tac_histogram {
 } tac_histogram;
 
 typedef struct tac_metrics {
-    /* The driver's. */
     tac_histogram tick_time;       /* all that the tick thread does for one tick */
     tac_histogram checkpoint_time; /* the part of that which went into taking a checkpoint */
-    _Atomic uint64_t heartbeat;    /* when its loop last came round, by tac_clock_now; 0 before it starts */
+    _Atomic uint64_t heartbeat;    /* when its loop last came round, by tac_clock_now */
     _Atomic uint64_t overruns, dropped_ticks, write_failures;
-    _Atomic uint64_t tick, entities, contacts, players, paused, disk_failing;
-
-    /* The gateway's. */
-    _Atomic uint64_t clients, connections, refused_connections, bytes_sent, bytes_received, inputs;
+    _Atomic uint64_t tick, entities, awake, contacts, players, paused;
+    _Atomic(const char *) trouble; /* a fixed text that says why the driver is not well, or NULL */
 } tac_metrics;
 
 void tac_histogram_add(tac_histogram *histogram, uint64_t nanoseconds);
 
-/* Appends Prometheus's text format, with the C library's allocator. False if out of memory. */
-bool tac_metrics_write(const tac_metrics *metrics, tac_buffer *text);
+/* In Prometheus's text format. The gateway adds those of clients and bytes. */
+void tac_metrics_write(const tac_metrics *metrics, FILE *page);
 
 /* NULL if the node is healthy; otherwise a line that says why not. */
 const char *tac_metrics_ailment(const tac_metrics *metrics);

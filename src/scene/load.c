@@ -22,11 +22,11 @@ enum {
 
 typedef struct loader {
     tac_scene *scene;
+    const tac_scene_def *def;
     tac_fault *fault;
     tac_scanner scanner;
     tac_script waiting;
     size_t copies; /* That the `repeat`s of the scene's own entities have asked for so far. */
-    bool profile;
     bool has_ticks;
 } loader;
 
@@ -102,14 +102,18 @@ static const tac_key WORLD_KEYS[] = {
 /* NULL gives the default world. */
 static bool load_world(loader *load, const json_t *value, uint32_t index) {
     (void)index;
-    world_spec world = {tac_physics_def_default(), DEFAULT_TICK_RATE};
+    const tac_scene_def *def = load->def;
+    world_spec world = {def->physics ? *def->physics : tac_physics_def_default(),
+                        def->tick_rate ? def->tick_rate : DEFAULT_TICK_RATE};
     tac_reading reading = reading_into(load, NULL);
     if (value && !tac_read_object(&reading, value, WORLD_KEYS, &world)) return false;
 
     tac_scene_facts *facts = &load->scene->facts;
-    tac_physics_game game = tac_scene_game(load->scene);
+    tac_physics_game game;
+    if (!tac_scene_take_guest(load->scene, &world.physics, &game))
+        return tac_refuse_as_library(load->fault, TAC_ERR_ARGUMENT);
     world.physics.game = &game;
-    world.physics.profile = load->profile;
+    world.physics.plain_game = NULL;
     facts->tick_rate = world.tick_rate;
     return tac_check_status(load->fault, tac_physics_create(facts->world, &world.physics, &facts->physics));
 }
@@ -301,14 +305,14 @@ static bool load_scene(loader *load) {
     return tac_check_status(load->fault, tac_physics_flush(scene->facts.physics));
 }
 
-tac_scene *tac_scene_load(FILE *file, const char *path, bool profile, tac_fault *fault) {
+tac_scene *tac_scene_load(FILE *file, const tac_scene_def *def, tac_fault *fault) {
     *fault = (tac_fault){0};
-    loader load = {.scene = tac_scene_create(), .fault = fault, .profile = profile};
+    loader load = {.scene = tac_scene_create(def), .def = def, .fault = fault};
     if (!load.scene) {
         tac_fault_out_of_memory(fault);
         return NULL;
     }
-    load.scene->shapes.scene_path = path;
+    load.scene->shapes.scene_path = def->path;
     tac_script_init(&load.waiting);
     tac_scanner_open(&load.scanner, file, fault);
     bool loaded = load_scene(&load);

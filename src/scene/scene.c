@@ -8,18 +8,22 @@
 #include "scene/warnings.h"
 #include "support/error.h"
 
-tac_scene *tac_scene_create(void) {
+tac_scene *tac_scene_create(const tac_scene_def *def) {
     tac_scene *scene = calloc(1, sizeof *scene);
     if (!scene) return NULL;
     tac_script_init(&scene->script);
-    if (tac_world_create(NULL, &scene->facts.world) == TAC_OK) return scene;
+    scene->after_actions = def->after_actions;
+    scene->user = def->user;
+    scene->owns_world = !def->world;
+    scene->facts.world = def->world;
+    if (def->world || tac_world_create(NULL, &scene->facts.world) == TAC_OK) return scene;
     free(scene);
     return NULL;
 }
 
 void tac_scene_destroy(tac_scene *scene) {
     if (!scene) return;
-    tac_world_destroy(scene->facts.world);
+    if (scene->owns_world) tac_world_destroy(scene->facts.world);
     tac_cast_release(&scene->cast);
     tac_cast_release(&scene->joints);
     tac_shapes_release(&scene->shapes);
@@ -54,16 +58,9 @@ static tac_status play_tick(tac_scene *scene, uint64_t tick) {
     return tac_drives_write(&scene->drives, &scene->cast, scene->facts.world);
 }
 
-static void on_tick(void *user, const tac_physics_tick *tick) {
-    tac_scene *scene = user;
-    scene->failure = play_tick(scene, tick->number);
-}
-
-tac_physics_game tac_scene_game(tac_scene *scene) {
-    tac_physics_game game = tac_physics_game_default();
-    game.user = scene;
-    game.on_tick = on_tick;
-    return game;
+void tac_scene_play_tick(tac_scene *scene, uint64_t tick) {
+    scene->failure = play_tick(scene, tick);
+    if (scene->after_actions) scene->after_actions(scene->user, scene, scene->failure);
 }
 
 tac_status tac_scene_run_tick(tac_scene *scene) {

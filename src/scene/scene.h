@@ -10,10 +10,22 @@
 
 typedef struct tac_scene tac_scene;
 
-/* Reads a file to its end, checks it, and spawns its entities. Returns NULL after a fault.
- * @param path     the file's, which those of its meshes are relative to; NULL for the working directory
- * @param profile  whether physics should time its stages */
-tac_scene *tac_scene_load(FILE *file, const char *path, bool profile, tac_fault *fault);
+typedef struct tac_scene_def {
+    const char
+        *path; /* The file's, which those of its meshes are relative to; NULL for the working directory. */
+    tac_world *world; /* Stays the caller's, to destroy before the scene; NULL for one of the scene's own. */
+    /* These two hold where the file's "world" is silent; NULL and 0 give the defaults. The definition's game,
+     * of either kind, plays on in the scene: its `on_tick` comes after the scene's actions. */
+    const tac_physics_def *physics;
+    uint32_t tick_rate;
+    /* For a host that ticks the world itself: called when a tick's actions have run. May be NULL. */
+    void (*after_actions)(void *user, const tac_scene *scene, tac_status status);
+    void *user;
+} tac_scene_def;
+
+/* Reads a file to its end, checks it, and spawns its entities. Returns NULL after a fault, and a world that
+ * was given can then only be destroyed. */
+tac_scene *tac_scene_load(FILE *file, const tac_scene_def *def, tac_fault *fault);
 
 /* NULL is allowed. */
 void tac_scene_destroy(tac_scene *scene);

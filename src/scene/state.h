@@ -8,8 +8,18 @@
 #include "scene/script.h"
 #include "scene/shapes/store.h"
 
+/* At most one of them has hooks. */
+typedef struct tac_guest {
+    tac_game plain;
+    tac_physics_game aware;
+} tac_guest;
+
 struct tac_scene {
     tac_scene_facts facts;
+    bool owns_world;
+    tac_guest guest;
+    void (*after_actions)(void *user, const tac_scene *scene, tac_status status);
+    void *user;
     tac_cast cast, joints;
     tac_shape_store shapes;
     tac_script script;
@@ -26,7 +36,11 @@ struct tac_scene {
 };
 
 /* An empty scene with no physics yet, or NULL without memory. */
-tac_scene *tac_scene_create(void);
+tac_scene *tac_scene_create(const tac_scene_def *def);
 
-/* The hooks that play the scene. */
-tac_physics_game tac_scene_game(tac_scene *scene);
+/* Plays the actions and the drives of a tick. */
+void tac_scene_play_tick(tac_scene *scene, uint64_t tick);
+
+/* Keeps the definition's game, and gives the hooks that play both. Or sets the last error and returns false.
+ */
+bool tac_scene_take_guest(tac_scene *scene, const tac_physics_def *def, tac_physics_game *hooks);

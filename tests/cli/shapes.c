@@ -73,7 +73,7 @@ TEST(equal_shapes_share_one_geometry) {
     FILE *file = fopen(path, "rb");
     EXPECT(file);
     tac_fault fault;
-    tac_scene *scene = tac_scene_load(file, path, false, &fault);
+    tac_scene *scene = tac_scene_load(file, &(tac_scene_def){.path = path}, &fault);
     fclose(file);
     if (!scene) FAIL("%s: %s", fault.path, fault.cause);
     const tac_geometry *hull = geometry_of(scene, "hull/0");

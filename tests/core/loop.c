@@ -36,7 +36,7 @@ static void on_tick(void *user, const tac_tick *tick) {
 
 static void start(server *host) {
     host->world = new_world();
-    tac_game game = {sizeof game, host, NULL, on_tick};
+    tac_game game = {.size = sizeof game, .user = host, .on_tick = on_tick};
     tac_loop_def def = tac_loop_def_default();
     def.tick_rate = host->rate;
     def.clock = (tac_clock){now, sleep_for, host};

@@ -29,7 +29,7 @@ static void play(ledger *books) {
     EXPECT_OK_OR_NO_CHANGE(books->blocks, tac_world_create(&def, &world));
     fill(world);
     uint64_t inputs = 0;
-    tac_game game = {sizeof game, &inputs, count_input, NULL};
+    tac_game game = {.size = sizeof game, .user = &inputs, .on_input = count_input};
     tac_loop *loop = NULL;
     EXPECT_OK_OR_NO_CHANGE(tac_world_hash(world), tac_loop_create(world, &game, NULL, &loop));
     EXPECT_OK_OR_NO_CHANGE(tac_world_hash(world), tac_loop_run(loop, 1));

@@ -32,7 +32,7 @@ static void on_tick(void *user, const tac_tick *tick) {
 TEST(inputs_arrive_once_in_order_before_on_tick_and_one_from_a_hook_waits_a_tick) {
     tac_world *world = new_world();
     diary book = {""};
-    tac_game game = {sizeof game, &book, on_input, on_tick};
+    tac_game game = {.size = sizeof game, .user = &book, .on_input = on_input, .on_tick = on_tick};
     char word[] = "jump";
     EXPECT_OK(tac_world_queue_input(world, (tac_id){0, 9}, word, sizeof word));
     word[0] = 'b';
@@ -50,7 +50,7 @@ TEST(a_tick_with_no_hooks_counts_and_uses_up_its_inputs) {
     EXPECT_OK(tac_world_queue_input(world, (tac_id){0, 1}, "lost", 5));
     run_tick(world, &game);
     run_tick(world, NULL);
-    game = (tac_game){sizeof game, &book, on_input, on_tick};
+    game = (tac_game){.size = sizeof game, .user = &book, .on_input = on_input, .on_tick = on_tick};
     run_tick(world, &game);
     assert_string_equal(book.text, "tick3 ");
     tac_world_destroy(world);
@@ -59,7 +59,8 @@ TEST(a_tick_with_no_hooks_counts_and_uses_up_its_inputs) {
 TEST(a_game_from_an_older_header_lacks_the_later_hooks) {
     tac_world *world = new_world();
     diary book = {""};
-    tac_game game = {offsetof(tac_game, on_tick), &book, on_input, on_tick};
+    tac_game game = {
+        .size = offsetof(tac_game, on_tick), .user = &book, .on_input = on_input, .on_tick = on_tick};
     EXPECT_OK(tac_world_queue_input(world, (tac_id){0, 1}, "hello", 6));
     run_tick(world, &game);
     assert_string_equal(book.text, "hello1 ");

@@ -51,7 +51,12 @@ static void post_physics(void *user, const tac_physics_tick *now) {
 }
 
 static rig begin(witness *game) {
-    tac_physics_game hooks = {sizeof hooks, game, collider_for, on_input, on_tick, post_physics};
+    tac_physics_game hooks = {.size = sizeof hooks,
+                              .user = game,
+                              .collider_for = collider_for,
+                              .on_input = on_input,
+                              .on_tick = on_tick,
+                              .post_physics = post_physics};
     tac_physics_def def = weightless_def();
     def.game = &hooks;
     game->radius = 1;
@@ -302,11 +307,15 @@ TEST(the_three_kinds_of_game_run_under_one_loop) {
     EXPECT_NEAR(with_no_game, GRAVITY * 0.15 * 0.15 / 2, 0.015);
 
     witness game = {.radius = 0.5F};
-    tac_game plain = {sizeof plain, &game, NULL, plain_on_tick};
+    tac_game plain = {.size = sizeof plain, .user = &game, .on_tick = plain_on_tick};
     def.plain_game = &plain;
     EXPECT_NEAR(fall_under_the_loop(def), with_no_game, 0);
 
-    tac_physics_game aware = {sizeof aware, &game, collider_for, NULL, on_tick, post_physics};
+    tac_physics_game aware = {.size = sizeof aware,
+                              .user = &game,
+                              .collider_for = collider_for,
+                              .on_tick = on_tick,
+                              .post_physics = post_physics};
     def.plain_game = NULL;
     def.game = &aware;
     EXPECT_NEAR(fall_under_the_loop(def), with_no_game, 0);

@@ -31,7 +31,10 @@ static exit_status load(run *self) {
         return EXIT_BAD_INPUT;
     }
     tac_fault fault;
-    self->scene = tac_scene_load(file, from_input ? NULL : self->given->scene, self->given->profile, &fault);
+    tac_physics_def physics = tac_physics_def_default();
+    physics.profile = self->given->profile;
+    tac_scene_def def = {.path = from_input ? NULL : self->given->scene, .physics = &physics};
+    self->scene = tac_scene_load(file, &def, &fault);
     if (!from_input) (void)fclose(file);
     if (self->scene) return EXIT_DONE;
     char text[TAC_FAULT_TEXT_SIZE];
