@@ -2,7 +2,7 @@
 tactus_find_library(hiredis hiredis/hiredis.h libhiredis-dev)
 find_package(Threads REQUIRED)
 
-# Each Lua script becomes a list of bytes, for src/cluster/store/scripts.c to include.
+# Each Lua script becomes a list of bytes, for src/cluster/store/connection.c to include.
 set(cluster_generated "${PROJECT_BINARY_DIR}/generated/cluster")
 file(GLOB scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/cluster/store/scripts/*.lua")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})

@@ -4,7 +4,7 @@
 #include <tactus/base.h>
 
 enum {
-    TAC_MAX_REGIONS = 256,
+    TAC_MAX_REGIONS = 64,
     TAC_WORLD_NAME_SIZE = 65, /* each of these with its final zero */
     TAC_HOST_SIZE = 256,
     TAC_CREDENTIAL_SIZE = 513

@@ -1,8 +1,8 @@
 /* What one commit carries: the journal records of some ticks, and the deeds of those ticks, in order.
  *
- * A deed either acts on other regions (handoff, mail, claim) or tells Redis what the region really did
+ * A deed either acts on other regions (handoff, claim, mail, note) or tells Redis what the region really did
  * (arrival, applied mail, contact). Redis holds each against its directory, and records a breach for the
- * audit if they disagree. A replay makes no deeds. Scenery and proxies are never the subject of one. */
+ * audit if they disagree. A replay makes no deeds. Only a contact may name scenery. */
 #pragma once
 
 #include "support/bytes.h"
@@ -42,6 +42,9 @@ void tac_batch_claim(tac_batch *batch, uint32_t region, const tac_life *lives, u
 /* For each entity of a handoff or a grant, in the tick that takes the letter. It has applied `mail_applied`
  * letters in its life. */
 void tac_batch_arrive(tac_batch *batch, tac_life life, uint32_t mail_applied);
+
+/* Puts a TAC_LETTER_NOTE in the inbox of `region`, in order with all else that this region sends there. */
+void tac_batch_post(tac_batch *batch, uint32_t region, tac_span payload);
 
 /* Redis numbers it from 1 for each life, and sends it to the owner, which may be this region. An incarnation
  * of 0 means whichever lives. Mail for the dead is counted and dropped. */

@@ -53,7 +53,8 @@ typedef struct tac_tenure {
     uint64_t tick; /* the last that was committed, or 0 */
     bool has_checkpoint;
     uint64_t checkpoint_tick; /* the journal holds the ticks after it */
-    uint64_t inbox_taken;     /* as of `tick` */
+    uint64_t checkpoint_inbox_taken;
+    uint64_t inbox_taken; /* as of `tick` */
 } tac_tenure;
 
 /* Connects unless it is connected, founds the world if it is new, and takes a region: the one that this
@@ -98,14 +99,15 @@ typedef enum tac_letter_kind {
     TAC_LETTER_HANDOFF = 1,
     TAC_LETTER_GRANT,
     TAC_LETTER_REFUSAL,
-    TAC_LETTER_MAIL
+    TAC_LETTER_MAIL,
+    TAC_LETTER_NOTE
 } tac_letter_kind;
 
 typedef struct tac_letter {
     uint64_t position; /* in the region's inbox: from 1, with no gaps, for ever */
     tac_letter_kind kind;
     uint32_t sender; /* a region */
-    tac_life target; /* of mail, with its real incarnation; or the first entity of the others */
+    tac_life target; /* of mail, with its real incarnation; else the first that the letter names */
     uint32_t number; /* of mail */
     tac_span payload;
 } tac_letter;
@@ -120,9 +122,9 @@ typedef struct tac_commit {
     /* A complete upload to switch to, or NULL. Its tick is in this commit or an earlier one. The journal and
      * the inbox are trimmed up to it. */
     const tac_upload *checkpoint;
-    tac_span border;        /* published to the region's listeners, unless it is empty */
-    uint32_t entity_count;  /* that the region owns, for `tactus cluster status` */
-    uint64_t inbox_fetched; /* letters after this position are returned; at first the tenure's inbox_taken */
+    uint32_t entity_count; /* that the region owns, for `tactus cluster status` */
+    /* Letters after this position are returned. The inbox reaches back to the checkpoint. */
+    uint64_t inbox_fetched;
 } tac_commit;
 
 /* All of it happens or none. Never send one again. Returns the next letters, up to a few thousand, including

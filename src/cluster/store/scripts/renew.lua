@@ -1,0 +1,4 @@
+-- Extends the lease.
+fence()
+renew()
+return 0
