@@ -4,6 +4,7 @@
 #include <string.h>
 #include <tactus/core.h>
 
+#include "cli/cluster/cluster.h"
 #include "cli/run/arguments.h"
 #include "cli/simd.h"
 
@@ -11,6 +12,7 @@ static const subcommand *const SUBCOMMANDS[] = {
 #if TACTUS_PHYSICS
     &RUN_COMMAND,
 #endif
+    &CLUSTER_COMMAND,
     NULL,
 };
 

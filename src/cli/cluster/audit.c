@@ -15,7 +15,8 @@ static uint64_t shown_breaches(const tac_audit *audit) {
 }
 
 static void print_json(const tac_audit *audit) {
-    printf("{\"ok\":%s,\"breach_count\":%" PRIu64 ",\"breaches\":[", audit->breach_count ? "false" : "true", audit->breach_count);
+    printf("{\"ok\":%s,\"breach_count\":%" PRIu64 ",\"breaches\":[", audit->breach_count ? "false" : "true",
+           audit->breach_count);
     for (uint64_t i = 0; i < shown_breaches(audit); i++) {
         if (i > 0) putchar(',');
         write_json_string(stdout, audit->breaches[i]);
@@ -36,8 +37,8 @@ static void print_report(const tac_audit *audit) {
            audit->entities_travelling, totals->handoffs);
     printf("mail      %" PRIu64 " sent: %" PRIu64 " applied, %" PRIu64 " for the dead, %" PRIu64 " waiting\n",
            totals->mail_sent, totals->mail_applied, totals->mail_dropped, audit->mail_waiting);
-    printf("contacts  %" PRIu64 " started: %" PRIu64 " stopped, %" PRIu64 " open\n", totals->starts, totals->stops,
-           audit->open_contacts);
+    printf("contacts  %" PRIu64 " started: %" PRIu64 " stopped, %" PRIu64 " open\n", totals->starts,
+           totals->stops, audit->open_contacts);
     printf("regions   %u, %u with no holder\n\n", audit->region_count, audit->unheld_regions);
     for (uint64_t i = 0; i < shown_breaches(audit); i++) {
         write_for_terminal(stdout, audit->breaches[i]);
@@ -46,7 +47,8 @@ static void print_report(const tac_audit *audit) {
     if (audit->breach_count > 0) {
         printf("The guarantees do not hold. Breaches: %" PRIu64 ".\n", audit->breach_count);
     } else if (audit->doubts.count > 0) {
-        printf("No breach was found. Letters and stops that are due when every region runs: %u.\n", audit->doubts.count);
+        printf("No breach was found. Letters and stops that are due when every region runs: %u.\n",
+               audit->doubts.count);
     } else {
         puts("The guarantees hold.");
     }
@@ -61,7 +63,8 @@ static bool is_worth_another_look(const tac_audit *audit) {
 exit_status run_audit(tac_redis *redis, bool as_json) {
     tac_audit audit = {0};
     tac_redis_result result = tac_audit_look(&audit, redis);
-    for (long pause_ms = FIRST_PAUSE_MS; result == TAC_REDIS_OK && is_worth_another_look(&audit); pause_ms *= 2) {
+    for (long pause_ms = FIRST_PAUSE_MS; result == TAC_REDIS_OK && is_worth_another_look(&audit);
+         pause_ms *= 2) {
         nanosleep(&(struct timespec){pause_ms / 1000, pause_ms % 1000 * 1000000}, NULL);
         result = tac_audit_look(&audit, redis);
     }

@@ -36,7 +36,8 @@ static exit_status run(char **words) {
         complain("%s", tac_last_error());
         return EXIT_FAILED;
     }
-    exit_status status = audits ? run_audit(redis, given.json) : print_status(redis, address.world, given.json);
+    exit_status status =
+        audits ? run_audit(redis, given.json) : print_status(redis, address.world, given.json);
     tac_redis_destroy(redis);
     return status;
 }

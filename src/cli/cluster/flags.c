@@ -16,7 +16,8 @@ static bool refuse(const char *why) {
 
 bool read_world_address(const cluster_flags *flags, tac_redis_address *address) {
     if (!flags->world) return refuse("--cluster needs the name of a world: --world NAME");
-    return tac_redis_address_parse(flags->url, getenv(TAC_PASSWORD_VARIABLE), flags->world, address) == TAC_OK ||
+    return tac_redis_address_parse(flags->url, getenv(TAC_PASSWORD_VARIABLE), flags->world, address) ==
+               TAC_OK ||
            refuse(tac_last_error());
 }
 
@@ -46,7 +47,8 @@ static bool read_grid(const cluster_flags *flags, tac_cluster_def *def) {
 /* Browsers are sent there, and every node shows it. */
 static bool is_plain_web_address(const char *url) {
     const char *host = strstr(url, "://");
-    if (strncmp(url, "http://", strlen("http://")) != 0 && strncmp(url, "https://", strlen("https://")) != 0) return false;
+    if (strncmp(url, "http://", strlen("http://")) != 0 && strncmp(url, "https://", strlen("https://")) != 0)
+        return false;
     for (const char *c = url; *c; c++) {
         if (!isalnum((unsigned char)*c) && !strchr(":/.-_~[]%", *c)) return false;
     }
@@ -62,7 +64,8 @@ bool read_cluster_def(const cluster_flags *flags, tac_cluster_def *def) {
     if (!flags->url) {
         bool has_others = flags->world || flags->regions || flags->advertise || flags->region_size > 0 ||
                           flags->border > 0 || flags->lease_ms || flags->checkpoint_ticks;
-        return !has_others || refuse("the options of a cluster, such as --world and --regions, need --cluster URL");
+        return !has_others ||
+               refuse("the options of a cluster, such as --world and --regions, need --cluster URL");
     }
     if (flags->advertise && !is_plain_web_address(flags->advertise))
         return refuse("--advertise needs a plain URL under 256 bytes, such as http://node1.example:8080/");

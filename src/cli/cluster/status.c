@@ -6,13 +6,16 @@
 
 static void print_json(const char *world, const tac_world_status *status) {
     const tac_world_identity *identity = &status->identity;
-    const char *texts[][2] = {{"world", world}, {"game", identity->game}, {"scene", identity->scene}, {"version", identity->version}};
+    const char *texts[][2] = {{"world", world},
+                              {"game", identity->game},
+                              {"scene", identity->scene},
+                              {"version", identity->version}};
     for (size_t i = 0; i < TAC_COUNT_OF(texts); i++) {
         printf("%s\"%s\":", i == 0 ? "{" : ",", texts[i][0]);
         write_json_string(stdout, texts[i][1]);
     }
-    printf(",\"columns\":%u,\"rows\":%u,\"region_size\":%.9g,\"regions\":[", identity->columns, identity->rows,
-           identity->region_size);
+    printf(",\"columns\":%u,\"rows\":%u,\"region_size\":%.9g,\"regions\":[", identity->columns,
+           identity->rows, identity->region_size);
     for (uint32_t i = 0; i < status->region_count; i++) {
         const tac_region_status *region = &status->regions[i];
         printf("%s{\"holder\":", i == 0 ? "" : ",");
@@ -21,8 +24,10 @@ static void print_json(const char *world, const tac_world_status *status) {
         } else {
             fputs("null", stdout);
         }
-        printf(",\"entities\":%u,\"tick\":%" PRIu64 ",\"checkpoint\":%" PRIu64 ",\"epoch\":%" PRIu64 ",\"inbox\":%" PRIu64 "}",
-               region->entity_count, region->tick, region->checkpoint_tick, region->epoch, region->letters_waiting);
+        printf(",\"entities\":%u,\"tick\":%" PRIu64 ",\"checkpoint\":%" PRIu64 ",\"epoch\":%" PRIu64
+               ",\"inbox\":%" PRIu64 "}",
+               region->entity_count, region->tick, region->checkpoint_tick, region->epoch,
+               region->letters_waiting);
     }
     puts("]}");
 }
@@ -37,8 +42,9 @@ static void print_table(const char *world, const tac_world_status *status) {
     puts("\n\nregion  entities        tick  checkpoint  epoch  inbox  holder");
     for (uint32_t i = 0; i < status->region_count; i++) {
         const tac_region_status *region = &status->regions[i];
-        printf("%6u  %8u  %10" PRIu64 "  %10" PRIu64 "  %5" PRIu64 "  %5" PRIu64 "  ", i, region->entity_count,
-               region->tick, region->checkpoint_tick, region->epoch, region->letters_waiting);
+        printf("%6u  %8u  %10" PRIu64 "  %10" PRIu64 "  %5" PRIu64 "  %5" PRIu64 "  ", i,
+               region->entity_count, region->tick, region->checkpoint_tick, region->epoch,
+               region->letters_waiting);
         write_for_terminal(stdout, region->url[0] ? region->url : "none");
         putchar('\n');
     }

@@ -13,8 +13,7 @@
 enum { DEFAULT_PORT = 6379, MAX_PORT = 65535, MAX_DATABASE = 1000000 };
 
 static tac_status refuse(const char *why) {
-    return tac_fail(TAC_ERR_ARGUMENT, "--cluster: %s; the form is " SCHEME "[user:password@]host:port/db",
-                    why);
+    return tac_fail(TAC_ERR_ARGUMENT, "--cluster: %s; see --help for the form", why);
 }
 
 static tac_status read_credential(const char *from, const char *end, char text[TAC_CREDENTIAL_SIZE]) {

@@ -15,16 +15,14 @@ __attribute__((destructor)) static void release_holders(void) {
     }
 }
 
-static const tac_allocator ALLOCATOR = {0};
-
 holder *candidate_at(const char *url, const char *world, uint32_t timeout_ms) {
     tac_redis_address address;
     EXPECT_OK(tac_redis_address_parse(url, NULL, world, &address));
     holder *h = malloc(sizeof *h);
     EXPECT(h);
-    *h = (holder){.redis = tac_redis_create(&ALLOCATOR, &address, timeout_ms),
+    *h = (holder){.redis = tac_redis_create(TAC_HEAP, &address, timeout_ms),
                   .candidate = {{"scene-1", "chess", "1.0", 2, 1, 100}, "http://127.0.0.1:1/", 600000},
-                  .batch = {.allocator = &ALLOCATOR},
+                  .batch = {.allocator = TAC_HEAP},
                   .next = holders};
     holders = h;
     return h;
@@ -73,13 +71,13 @@ void tick(holder *h) {
 
 tac_upload upload(holder *h, const char *state, const tac_life *lives, size_t count) {
     tac_buffer census = {0};
-    for (size_t i = 0; i < count; i++) EXPECT(tac_census_add(&ALLOCATOR, &census, lives[i], 0));
+    for (size_t i = 0; i < count; i++) EXPECT(tac_census_add(TAC_HEAP, &census, lives[i], 0));
     tac_upload sent = {.tick = h->tick,
                        .inbox_taken = h->taken,
                        .state = text(state),
                        .census = {census.items, census.count}};
     while (!sent.complete) EXPECT_DONE(tac_redis_upload_piece(h->redis, &sent));
-    TAC_RELEASE(&ALLOCATOR, census);
+    TAC_RELEASE(TAC_HEAP, census);
     return sent;
 }
 
