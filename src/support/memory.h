@@ -12,7 +12,8 @@ enum { TAC_CACHE_LINE = 64 };
 #define TAC_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The C library's allocator. */
-#define TAC_HEAP (&(const tac_allocator){NULL, NULL})
+#define TAC_HEAP (&TAC_HEAP_ALLOCATOR)
+static const tac_allocator TAC_HEAP_ALLOCATOR = {NULL, NULL};
 
 /* Zeroed, or NULL. */
 void *tac_allocate(const tac_allocator *allocator, size_t size);
