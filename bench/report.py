@@ -2,6 +2,7 @@
 
 from math import isinf
 
+from history import HISTORY, HistoryCosts
 from quality import Check, ratio
 from timing import Result
 
@@ -12,6 +13,9 @@ USUAL_SPEED_TARGET = 1
 MEMORY_TARGETS = {"trails": 1}
 USUAL_MEMORY_TARGET = 1.5
 GROWTH_TARGET = 1.3
+# A tick that keeps a history, and a ray into it, are to take less than so many times as long as without.
+HISTORY_TICK_TARGET = 1.15
+PAST_RAY_TARGET = 3
 
 
 class Table:
@@ -67,6 +71,9 @@ class Report:
         self.living = Table(
             "Living trails", "ms a tick", "peak MB", "entities", "starts", "prisms laid", "shells popped"
         )
+        self.history = Table(
+            f"Crowd with {HISTORY} ticks of history", "figure", "without", "with", "ratio", "target"
+        )
         self.quality = Table("Quality", "scene", "figure", "bounds", "verdict", "tactus", *peers)
 
     def mark(self, target: str, met: bool) -> str:
@@ -108,6 +115,18 @@ class Report:
         counts = (str(result.last.summary[key]) for key in ("entities", "starts", "laid", "popped"))
         self.living.add(f"{result.tick_ms:.3f}", f"{result.peak_mb:.1f}", *counts)
 
+    def add_history(self, costs: HistoryCosts) -> None:
+        def add(figure: str, without: float, with_history: float, target: float | None = None) -> None:
+            times = ratio(with_history, without)
+            verdict = self.mark(f"under {target:g}", times < target) if target else ""
+            self.history.add(figure, f"{without:.3f}", f"{with_history:.3f}", f"{times:.2f}", verdict)
+
+        add("ms a tick", costs.plain.tick_ms, costs.kept.tick_ms, HISTORY_TICK_TARGET)
+        add("peak MB", costs.plain.peak_mb, costs.kept.peak_mb)
+        for ago, time in costs.ray_microseconds.items():
+            if ago > 0:
+                add(f"µs a ray, ago {ago:g}", costs.ray_microseconds[0], time, PAST_RAY_TARGET)
+
     def add_check(self, scene: str, tactus: Check, **peers: Check) -> None:
         """Only Tactus is judged. The peers' figures are there to compare with."""
         if self.scale != 1 and not tactus.at_any_scale:
@@ -123,5 +142,5 @@ class Report:
         self.quality.add(scene, tactus.name, describe_bounds(tactus), verdict, f"{tactus.value:.4g}", *others)
 
     def __str__(self) -> str:
-        tables = (self.speed, self.growth, self.living, self.quality)
+        tables = (self.speed, self.growth, self.living, self.history, self.quality)
         return "\n\n".join(str(table) for table in tables if table.rows)

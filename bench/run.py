@@ -8,12 +8,14 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import quality
 import scenes
 from draft import Json
 from flatten import flatten
+from history import measure_history
 from quality import Answer, Check
 from report import Report
 from timing import Command, Run, run_in_turn, run_once
@@ -25,6 +27,7 @@ JOLT_ONLY = ("terrain", "ragdolls", "rays")  # the other drivers have no triangl
 LOD_RADIUS = 30  # metres
 SCENES = {name: maker.__doc__ for name, maker in scenes.MAKERS.items()} | {
     "far": "trails against ten times the prisms, without and with level of detail. Tactus alone.",
+    "history": "crowd with 30 ticks of history, and rays into that past. Tactus alone.",
     "living": "trails whose skimmers lay growing prisms and pop shells. Tactus alone.",
 }
 
@@ -146,6 +149,11 @@ def time_living_trails(options: Options, report: Report) -> None:
     report.add_living(run_in_turn("living", {"tactus": command}, options.rounds)["tactus"])
 
 
+def time_history(options: Options, report: Report) -> None:
+    crowd = scenes.make("crowd", options.scale, options.seed)
+    report.add_history(measure_history(crowd, partial(tactus_command, options), options.rounds))
+
+
 def run_all(options: Options) -> Report:
     if options.simd:
         os.environ["TACTUS_SIMD"] = options.simd
@@ -157,6 +165,8 @@ def run_all(options: Options) -> Report:
     for name in options.scenes:
         if name == "far":
             compare_with_far_prisms(options, report)
+        elif name == "history":
+            time_history(options, report)
         elif name == "living":
             time_living_trails(options, report)
         else:

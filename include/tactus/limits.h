@@ -10,6 +10,7 @@
 #define TAC_MAX_TOKEN_SIZE 2048       /**< Bytes in the token of a join, or the reason for a dismissal. */
 #define TAC_MAX_RATE 10000            /**< Ticks or steps a second. The least is 1. */
 #define TAC_MAX_DELAY 1000000000      /**< Ticks in a spawn window, settle, grace or `source_ticks`. */
+#define TAC_MAX_HISTORY 1000          /**< Ticks that queries can look back. */
 #define TAC_MIN_SIZE 0.001F           /**< Metres: a shape's full extent on each axis. */
 #define TAC_MAX_SIZE 1.0e5F           /**< Metres: the same, and a shell's too. */
 #define TAC_MAX_GRAVITY 1.0e4F        /**< m/s², on each axis. */

@@ -89,7 +89,8 @@ typedef struct tac_physics_def {
     tac_shell_gate shell_gate; /**< Default: exact. */
     bool sleep;                /**< Whether bodies at rest fall asleep. Default true. */
     bool profile;              /**< Whether to time the stages of each tick: see stats.h. */
-    uint8_t reserved[2];
+    uint8_t reserved[6];
+    uint32_t history; /**< Ticks that queries can look back: see queries.h. Default 0. */
 } tac_physics_def;
 
 TAC_API void tac_physics_def_init(tac_physics_def *def, size_t size);

@@ -1,5 +1,7 @@
 /** Questions to physics. Each sees every earlier command, and brings forward any first sight that it needs.
- *  Those that name an entity return TAC_ERR_UNKNOWN_ENTITY if it is not alive. */
+ *  Those that name an entity return TAC_ERR_UNKNOWN_ENTITY if it is not alive.
+ *
+ *  After a tick or tac_physics_flush, and until the next change, any number of threads may ask at once. */
 #ifndef TACTUS_QUERIES_H
 #define TACTUS_QUERIES_H
 
@@ -44,7 +46,8 @@ typedef struct tac_overlap_query {
     tac_find find;     /**< Default: all. */
     uint32_t mask;     /**< Finds entities whose group has one of these bits. Default: all. */
     bool sensors;      /**< Whether it finds sensors. Default true. */
-    uint8_t reserved[7];
+    uint8_t reserved[3];
+    float ago; /**< Ticks to look back, up to the world's `history`, fractions too. Default 0: now. */
     const tac_id *ignore; /**< Entities to leave out, with their attachments. They need not be alive. */
     size_t ignore_count;
 } tac_overlap_query;
@@ -72,6 +75,10 @@ typedef struct tac_hit {
 /** Finds the entities that a shape touches. Like the casts below, it meets shells exactly and sees culled
  *  entities, but not those that are disabled or in their spawn window.
  *
+ *  With `ago`, it meets the poses, shapes, shells, groups and switches of that time, among the entities that
+ *  lived then and still do. 1 is the end of the tick before the last finished one. More than the world's
+ *  `history` is TAC_ERR_ARGUMENT.
+ *
  *  @param hits      room for `capacity` hits; if there are more, it gets the first ones
  *  @param hit_size  sizeof(tac_hit)
  *  @param count     receives how many there are, which may be more than `capacity` */
@@ -93,7 +100,8 @@ typedef struct tac_cast_query {
     tac_find find;   /**< Default: the nearest. */
     uint32_t mask;   /**< Finds entities whose group has one of these bits. Default: all. */
     bool sensors;    /**< Whether it finds sensors. Default false. */
-    uint8_t reserved[7];
+    uint8_t reserved[3];
+    float ago; /**< Ticks to look back, up to the world's `history`, fractions too. Default 0: now. */
     const tac_id *ignore; /**< Entities to leave out, with their attachments. They need not be alive. */
     size_t ignore_count;
 } tac_cast_query;

@@ -45,9 +45,13 @@ static void cancel_move(tac_body *body) {
 static tac_status teleport(tac_physics *physics, tac_entity *entity, const tac_command *command) {
     uint32_t slot = entity->slot;
     tac_body *body = body_at(physics, slot);
+    const tac_pose_order *order = command->payload;
+    if (body->attached && !tac_check_position(order->position, TAC_MAX_LOCAL_OFFSET, "position"))
+        return TAC_ERR_ARGUMENT;
+    /* A body that the bounds hold back as it slides along them has not jumped. */
+    bool clamped = physics->schedule.own_time > 0 && physics->settings.bounds_policy == TAC_BOUNDS_CLAMP;
+    if (!clamped || !awake_index(physics, slot)) tac_history_note_jump(physics, slot);
     if (body->attached) {
-        const tac_pose_order *order = command->payload;
-        if (!tac_check_position(order->position, TAC_MAX_LOCAL_OFFSET, "position")) return TAC_ERR_ARGUMENT;
         tac_extras *extras = extras_at(physics, slot);
         extras->local_position = position_offset(order->position, (tac_position){0, 0, 0});
         if (order->turns) extras->local_rotation = order->rotation;
@@ -113,6 +117,7 @@ static void set_enabled(tac_physics *physics, tac_entity *entity, bool enabled) 
 static void set_filter(tac_physics *physics, tac_entity *entity, const tac_filter_order *order) {
     tac_body *body = body_at(physics, entity->slot);
     if (body->group == order->group && body->mask == order->mask) return;
+    tac_history_note_form(physics, entity->slot);
     body->group = order->group;
     body->mask = order->mask;
     store_mark(physics->store, entity, TAC_CHANGE_COLLIDER);

@@ -24,6 +24,7 @@ void tac_disturb_switches(tac_physics *physics, uint32_t slot) {
     tac_body *body = body_at(physics, slot);
     bool present = tac_families_allow_presence(physics, slot);
     if (present != body->present) {
+        tac_history_note_form(physics, slot);
         body->present = present;
         tac_disturb(physics, slot);
         tac_broadphase_misplace(physics, slot);

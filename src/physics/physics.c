@@ -29,7 +29,7 @@ static bool check_def(const tac_physics_def *given, tac_physics_def *def) {
            tac_check_range(def->step_rate, 1, TAC_MAX_RATE, "step_rate") &&
            tac_check_range(def->default_radius, TAC_MIN_SIZE / 2, TAC_MAX_SIZE / 2, "default_radius") &&
            tac_check_range(def->lod_radius, 0, TAC_MAX_LOD_RADIUS, "lod_radius") &&
-           tac_check_world_bounds(def);
+           tac_check_range(def->history, 0, TAC_MAX_HISTORY, "history") && tac_check_world_bounds(def);
 }
 
 /* Makes room for more slots in everything that a command may add to. */
@@ -40,11 +40,15 @@ static bool reserve_slots(tac_physics *physics, size_t more) {
            TAC_RESERVE(allocator, physics->timers, slots) &&
            tac_awake_reserve(&physics->awake, allocator, slots) &&
            TAC_RESERVE(allocator, physics->broadphase.misplaced, slots) &&
-           tac_culling_reserve(&physics->culling, allocator, slots);
+           tac_culling_reserve(&physics->culling, allocator, slots) && tac_history_reserve(physics, slots);
 }
 
 static bool reserve(void *self, uint32_t more) {
     return reserve_slots(self, more);
+}
+
+static float history_reach(void *self) {
+    return (float)((const tac_physics *)self)->settings.history;
 }
 
 static void destroy(void *self) {
@@ -61,6 +65,7 @@ static void destroy(void *self) {
     tac_joints_release(&physics->joints, allocator);
     tac_characters_release(&physics->characters, allocator);
     tac_events_release(&physics->events, allocator);
+    tac_history_release(physics);
     tac_stock_release(physics);
     tac_release(allocator, physics, sizeof *physics);
 }
@@ -90,7 +95,8 @@ static tac_status set_up(tac_physics *physics, const tac_physics_def *def) {
                                  .reserve = reserve,
                                  .spawned = tac_sight_expect,
                                  .apply = tac_apply,
-                                 .destroy = destroy};
+                                 .destroy = destroy,
+                                 .history_reach = history_reach};
     tac_transfer_fill_in(&simulation);
     TAC_TRY(tac_world_attach(physics->world, &simulation));
     tac_world_bounds_build_walls(physics);

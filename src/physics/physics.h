@@ -11,6 +11,7 @@
 #include "physics/contacts/events.h"
 #include "physics/contacts/manifolds.h"
 #include "physics/contacts/pairs.h"
+#include "physics/history/history.h"
 #include "physics/joints/joints.h"
 #include "physics/profile.h"
 #include "physics/shells/gate.h"
@@ -39,6 +40,7 @@ struct tac_physics {
     tac_joints joints;
     tac_characters characters;
     tac_transfer transfer;
+    tac_history history;
     tac_gate gate;
     tac_events events;
     tac_profile profile;

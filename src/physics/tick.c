@@ -57,6 +57,7 @@ static bool simulate(tac_physics *physics, tac_duration elapsed) {
     schedule->own_time = 1;
     if (!tac_world_bounds_enforce(physics)) return false;
     schedule->own_time = 0;
+    if (!tac_history_end_tick(physics)) return false;
     tac_profile_lap(&physics->profile, TAC_STAGE_COMMANDS);
 
     if (!tac_events_publish(&physics->events, physics->allocator)) return false;
@@ -73,16 +74,25 @@ static tac_physics_tick aware_tick(tac_physics *physics, const tac_tick *tick) {
 }
 
 /* Does no harm if it has been done for this tick already. */
-static void fire_timers(tac_physics *physics) {
+static void begin_tick(tac_physics *physics) {
     tac_float_mode mode = tac_float_mode_enter();
+    tac_history_begin_tick(physics);
     tac_timers_fire(physics);
     tac_float_mode_leave(mode);
+}
+
+/* After a tick, queries may run on several threads, so none may have to catch up with a command (Q1). */
+static void ready_for_queries(tac_physics *physics) {
+    tac_float_mode mode = tac_float_mode_enter();
+    if (!tac_step_before_query(physics)) tac_world_fail(physics->world);
+    tac_float_mode_leave(mode);
+    tac_profile_lap(&physics->profile, TAC_STAGE_COMMANDS);
 }
 
 static void on_input(void *user, const tac_tick *tick, const tac_input *input) {
     tac_physics *physics = user;
     const tac_games *games = &physics->games;
-    fire_timers(physics);
+    begin_tick(physics);
     tac_physics_tick aware = aware_tick(physics, tick);
     if (games->plain.on_input) games->plain.on_input(games->plain.user, tick, input);
     if (games->aware.on_input) games->aware.on_input(games->aware.user, &aware, input);
@@ -92,7 +102,7 @@ static void on_tick(void *user, const tac_tick *tick) {
     tac_physics *physics = user;
     const tac_games *games = &physics->games;
     tac_profile_begin(&physics->profile, physics->settings.profile);
-    fire_timers(physics);
+    begin_tick(physics);
 
     tac_physics_tick aware = aware_tick(physics, tick);
     if (games->plain.on_tick) games->plain.on_tick(games->plain.user, tick);
@@ -110,13 +120,14 @@ static void on_tick(void *user, const tac_tick *tick) {
     aware = aware_tick(physics, tick);
     if (games->aware.post_physics) games->aware.post_physics(games->aware.user, &aware);
     tac_profile_lap(&physics->profile, TAC_STAGE_GAME);
+    ready_for_queries(physics);
     tac_profile_close_times(&physics->profile);
 }
 
 static bool on_join(void *user, const tac_tick *tick, const tac_join *join) {
     tac_physics *physics = user;
     const tac_games *games = &physics->games;
-    fire_timers(physics);
+    begin_tick(physics);
     tac_physics_tick aware = aware_tick(physics, tick);
     if (games->plain.on_join) return games->plain.on_join(games->plain.user, tick, join);
     return !games->aware.on_join || games->aware.on_join(games->aware.user, &aware, join);
@@ -125,7 +136,7 @@ static bool on_join(void *user, const tac_tick *tick, const tac_join *join) {
 static void on_leave(void *user, const tac_tick *tick, tac_id player) {
     tac_physics *physics = user;
     const tac_games *games = &physics->games;
-    fire_timers(physics);
+    begin_tick(physics);
     tac_physics_tick aware = aware_tick(physics, tick);
     if (games->plain.on_leave) games->plain.on_leave(games->plain.user, tick, player);
     if (games->aware.on_leave) games->aware.on_leave(games->aware.user, &aware, player);

@@ -100,6 +100,10 @@ static bool check_action(const tac_scene *scene, const tac_full_action *action, 
         return tac_refuse_key(fault, "name", "no add_joint in the scene has the name \"%s\"",
                               cast_name(&scene->joints, values->joint_role));
     }
+    if (values->ago > (float)scene->facts.history) {
+        return tac_refuse_key(fault, "ago", "must be at most the world's history of %u ticks, not %g",
+                              scene->facts.history, (double)values->ago);
+    }
     for (uint32_t i = 0; i < values->ignore.count; i++) {
         if (!check_exists(cast, scene->script.roles.items[values->ignore.start + i], "ignore", fault))
             return false;

@@ -95,6 +95,7 @@ static const tac_key WORLD_KEYS[] = {
     PHYSICS(shell_gate, tac_read_keyword, .keywords = SHELL_GATES),
     /* Not 0, which the library would take for no level of detail. */
     PHYSICS(lod_radius, tac_read_float, TAC_BETWEEN(0.001, TAC_MAX_LOD_RADIUS)),
+    PHYSICS(history, tac_read_whole, TAC_BETWEEN(0, TAC_MAX_HISTORY)),
     TAC_KEY("bounds", world_spec, physics, tac_read_nested, .keys = BOUNDS_KEYS),
     TAC_NO_MORE_KEYS,
 };
@@ -115,6 +116,7 @@ static bool load_world(loader *load, const json_t *value, uint32_t index) {
     world.physics.game = &game;
     world.physics.plain_game = NULL;
     facts->tick_rate = world.tick_rate;
+    facts->history = world.physics.history;
     return tac_check_status(load->fault, tac_physics_create(facts->world, &world.physics, &facts->physics));
 }
 

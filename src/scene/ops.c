@@ -163,7 +163,8 @@ static const tac_keyword FINDS[] = {
 #define QUERY                                                                            \
     NAME, OPTIONAL("mask", values.mask, read_optional_bits, TAC_BETWEEN(0, UINT32_MAX)), \
         OPTIONAL("sensors", values.sensors, read_optional_flag),                         \
-        OPTIONAL("ignore", values.ignore, read_roles)
+        OPTIONAL("ignore", values.ignore, read_roles),                                   \
+        OPTIONAL("ago", values.ago, tac_read_float, TAC_BETWEEN(0, TAC_MAX_HISTORY))
 #define BATCH                                                                          \
     OPTIONAL("repeat", values.repeat, tac_read_nested, .keys = tac_repeat_keys),       \
         OPTIONAL("spread", values.spread, tac_read_float, TAC_BETWEEN(0, MAX_SPREAD)), \

@@ -46,6 +46,7 @@ static tac_status list_ignored(tac_scene *scene, tac_span ignore) {
         if (given->find != TAC_NONE) (query).find = given->find;         \
         if (given->mask.given) (query).mask = given->mask.bits;          \
         if (given->sensors.given) (query).sensors = given->sensors.flag; \
+        (query).ago = given->ago;                                        \
         (query).ignore = (scene)->ignored.items;                         \
         (query).ignore_count = given->ignore.count;                      \
     } while (0)

@@ -35,6 +35,7 @@ typedef struct tac_scene_facts {
     tac_physics *physics;
     uint32_t ticks; /* How long the scene asks to run. */
     uint32_t tick_rate;
+    uint32_t history;    /* How many ticks its queries can look back. */
     size_t longest_name; /* In bytes, of any entity that it will ever have. */
 } tac_scene_facts;
 

@@ -69,6 +69,7 @@ typedef struct tac_action_values {
     uint32_t joint_role; /* Among the scene's joints, or TAC_NONE. */
     uint32_t name;       /* Of a query: its offset in the script's texts. Otherwise TAC_NONE. */
     tac_span ignore;     /* In the script's roles. */
+    float ago;           /* Ticks that a query looks back. */
     tac_find find;       /* TAC_NONE for the query's default. */
     tac_repeat repeat;   /* Of a batch of rays, like the next two. */
     float spread;

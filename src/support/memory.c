@@ -62,6 +62,18 @@ bool tac_array_grow(const tac_allocator *allocator, void *array, size_t item_siz
     return true;
 }
 
+bool tac_array_copy(const tac_allocator *allocator, void *to, const void *from, size_t item_size) {
+    any_array copy, original;
+    memcpy(&copy, to, sizeof copy);
+    memcpy(&original, from, sizeof original);
+    if (copy.capacity < original.count && !tac_array_grow(allocator, &copy, item_size, original.count))
+        return false;
+    copy.count = original.count;
+    if (copy.count > 0) memcpy(copy.items, original.items, copy.count * item_size);
+    memcpy(to, &copy, sizeof copy);
+    return true;
+}
+
 void tac_array_release(const tac_allocator *allocator, void *array, size_t item_size) {
     any_array old;
     memcpy(&old, array, sizeof old);

@@ -29,6 +29,7 @@ void tac_release(const tac_allocator *allocator, void *block, size_t size);
 typedef TAC_ARRAY(uint32_t) tac_indices;
 
 bool tac_array_grow(const tac_allocator *allocator, void *array, size_t item_size, size_t wanted);
+bool tac_array_copy(const tac_allocator *allocator, void *to, const void *from, size_t item_size);
 void tac_array_release(const tac_allocator *allocator, void *array, size_t item_size);
 
 /* Makes room for `wanted` items in all, or returns false. Room that is never written costs address space
@@ -41,5 +42,8 @@ void tac_array_release(const tac_allocator *allocator, void *array, size_t item_
 
 /* The place of a new last item, for which there must be room. */
 #define TAC_PUSH(array) (assert((array).count < (array).capacity), &(array).items[(array).count++])
+
+/* Replaces the items of `to`, or returns false and leaves them. */
+#define TAC_COPY(allocator, to, from) tac_array_copy((allocator), &(to), &(from), sizeof *(to).items)
 
 #define TAC_RELEASE(allocator, array) tac_array_release((allocator), &(array), sizeof *(array).items)

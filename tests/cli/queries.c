@@ -82,3 +82,19 @@ TEST(a_bad_query_is_refused_before_the_run) {
     EXPECT_BAD_ACTION("'name': 'q', 'repeat': {'count': [1001, 1000, 1], 'step': [0, 0, 0]}, " DOWN,
                       "limit of 1000000 rays");
 }
+
+/* Q2 */
+TEST(queries_look_back_as_far_as_the_worlds_history) {
+    const char *scene =
+        "{'world': {'history': %s}, 'ticks': 5, 'entities': [{'id': 'runner', 'body': 'kinematic', "
+        "'position': [4, 0, 0], 'velocity': [60, 0, 0]}], 'actions': ["
+        "{'tick': 5, 'name': 'ray', 'ago': 2.5, " RAY "}, "
+        "{'tick': 5, 'name': 'rays', 'ago': 1, 'op': 'raycasts', " ALONG_X "}, "
+        "{'tick': 5, 'name': 'blast', 'ago': 3, 'op': 'overlap', 'position': [5, 0, 0], "
+        "'shape': {'type': 'ball', 'radius': 0.1}}]}";
+    outcome got = TACTUS("run", save_scene(json(scene, "3")), "--json");
+    EXPECT_NEAR(number_in(hit_of(got, "ray"), "distance", 0), 5, 0.001);
+    EXPECT_TEXT(got.out, "'mean_distance':6.5", "'blast','hits':[{'id':'runner'");
+    EXPECT_BAD_SCENE(json(scene, "2"), "actions[0].ago", "history of 2 ticks");
+    EXPECT_BAD_SCENE(json(scene, "1001"), "world.history", "1000");
+}

@@ -210,6 +210,32 @@ bool tac_tree_update(tac_tree *tree, const tac_allocator *allocator, tac_tree_en
     return true;
 }
 
+static void refit_below(tac_tree *tree, uint32_t index) {
+    tac_node_link link = tree->links.items[index];
+    tac_node *node = &tree->nodes.items[index];
+    for (uint32_t lane = 0; link.height > 0 && lane < link.count; lane++) {
+        refit_below(tree, node->children[lane]);
+        node_write(node, lane, tree_summary(tree, node->children[lane]));
+    }
+}
+
+void tac_tree_refit(tac_tree *tree) {
+    if (tree->item_count > 0) refit_below(tree, tree->root);
+}
+
+bool tac_tree_copy(tac_tree *to, const tac_allocator *allocator, const tac_tree *from) {
+    to->root = from->root;
+    to->item_count = from->item_count;
+    to->first_free = from->first_free;
+    to->free_count = from->free_count;
+    return TAC_COPY(allocator, to->nodes, from->nodes) && TAC_COPY(allocator, to->links, from->links) &&
+           TAC_COPY(allocator, to->places, from->places);
+}
+
+void tac_tree_clear(tac_tree *tree) {
+    tree->nodes.count = tree->links.count = tree->item_count = tree->free_count = 0;
+}
+
 void tac_tree_list(const tac_tree *tree, tac_tree_entry *items) {
     for (uint32_t index = 0; index < tree->nodes.count; index++) {
         tac_node_link link = tree->links.items[index];

@@ -71,6 +71,15 @@ bool tac_tree_remove(tac_tree *tree, const tac_allocator *allocator, uint32_t it
 /* Replaces the tree by one of these items, which it reorders. Far quicker and tighter than inserting them. */
 bool tac_tree_build(tac_tree *tree, const tac_allocator *allocator, tac_tree_entry *items, uint32_t count);
 
+/* Brings every node up to date with leaves that were changed in place. */
+void tac_tree_refit(tac_tree *tree);
+
+/* After a failure, `to` must be cleared. */
+bool tac_tree_copy(tac_tree *to, const tac_allocator *allocator, const tac_tree *from);
+
+/* Empties it, and keeps the memory. */
+void tac_tree_clear(tac_tree *tree);
+
 /* Writes out all `item_count` items. */
 void tac_tree_list(const tac_tree *tree, tac_tree_entry *items);
 

@@ -78,7 +78,7 @@ bool tac_tree_build(tac_tree *tree, const tac_allocator *allocator, tac_tree_ent
     /* Every node but the root is at least half full: 1/4 + 1/16 + … of the items. */
     if (!tree_reserve(tree, allocator, count / 3 + 2, item_limit)) return false;
 
-    tree->nodes.count = tree->links.count = tree->free_count = 0;
+    tac_tree_clear(tree);
     tree->item_count = count;
     uint32_t height = 0;
     while (capacity_at(height) < count) height++;

@@ -102,25 +102,13 @@ tac_status tac_character_read_def(tac_physics *physics, tac_id id, tac_character
     return TAC_OK;
 }
 
-/* A dynamic body that rests on it may be slightly inside it already. */
-static bool is_clear(tac_surroundings *around, tac_vec3 place) {
-    tac_nearby_list near = tac_surroundings_near(around, place, 0);
-    for (uint32_t i = 0; i < near.count; i++) {
-        bool dynamic = body_is_dynamic(body_at(around->physics, near.items[i].slot));
-        if (near.items[i].gap < (dynamic ? -TAC_SLOP : 0)) return false;
-    }
-    return true;
-}
-
 static tac_status find_room(tac_physics *physics, uint32_t slot, const tac_shape *shape, bool *has_room) {
     if (!tac_step_before_query(physics)) return TAC_ERR_MEMORY;
     const tac_walker *walker = walker_of(physics, slot);
     tac_convex capsule = tac_convex_of_shape(shape);
     tac_surroundings around =
         tac_surroundings_begin(physics, walker, &capsule, entity_at(physics, slot)->position, 0);
-    bool clear = is_clear(&around, walker_reshape_shift(physics, walker, &capsule));
-    if (around.out_of_memory) return TAC_ERR_MEMORY;
-    *has_room = clear;
+    *has_room = tac_surroundings_are_clear(&around, walker_reshape_shift(physics, walker, &capsule));
     return TAC_OK;
 }
 

@@ -112,6 +112,7 @@ void tac_characters_note_shape(tac_physics *physics, uint32_t slot, const tac_co
     tac_entity *entity = entity_at(physics, slot);
     tac_vec3 shift = walker_reshape_shift(physics, walker, shape);
     if (vec3_is_zero(shift)) return;
+    tac_history_note_jump(physics, slot);
     entity->position = position_add(entity->position, shift);
     walker->character.ground.point = vec3_sub(walker->character.ground.point, shift);
     store_mark(physics->store, entity, TAC_CHANGE_MOTION);

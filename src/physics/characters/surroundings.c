@@ -95,7 +95,16 @@ typedef struct gathering {
     uint32_t slot;
     tac_frame frame;
     bool on_shell;
+    bool blocked; /* these two are for a test of room */
+    tac_vec3 place;
 } gathering;
+
+static tac_obstacle obstacle_of(const gathering *from, const tac_piece *piece) {
+    return (tac_obstacle){
+        .piece = *piece,
+        .frame = piece_frame(piece, &from->frame),
+        .last = {.slot = from->slot, .feature = piece->feature, .on_shell = from->on_shell}};
+}
 
 static float add_piece(void *context, const tac_piece *piece) {
     const gathering *from = context;
@@ -104,39 +113,48 @@ static float add_piece(void *context, const tac_piece *piece) {
         from->around->out_of_memory = true;
         return -1;
     }
-    *TAC_PUSH(physics->characters.obstacles) =
-        (tac_obstacle){.piece = *piece,
-                       .frame = piece_frame(piece, &from->frame),
-                       .last = {.slot = from->slot, .feature = piece->feature, .on_shell = from->on_shell}};
+    *TAC_PUSH(physics->characters.obstacles) = obstacle_of(from, piece);
     return 1;
+}
+
+static void visit_pieces(gathering *from, tac_box box, tac_piece_visitor *visit) {
+    const tac_physics *physics = from->around->physics;
+    const tac_body *body = body_at(physics, from->slot);
+    if (body->geometry) {
+        const tac_axes *axes = &from->frame.axes;
+        tac_vec3 centre = vec3_midpoint(box.min, box.max), half = vec3_sub(box.max, centre);
+        tac_vec3 local_half = vec3(vec3_dot(vec3_abs(axes->x), half), vec3_dot(vec3_abs(axes->y), half),
+                                   vec3_dot(vec3_abs(axes->z), half));
+        tac_region region = {.centre = frame_to_local(&from->frame, centre), .half = local_half};
+        tac_geometry_search(body->geometry, &region, visit, from);
+        return;
+    }
+    tac_surface surface;
+    tac_surface_make(&surface, &body->shape, body->shell,
+                     body_at(physics, from->around->slot)->shell_threshold);
+    for (int i = 0; i < surface.count; i++) {
+        from->on_shell = i < surface.shell_count;
+        visit(from, &(tac_piece){.convex = surface.pieces[i], .rotation.w = 1, .feature = TAC_NO_FEATURE});
+    }
 }
 
 static void add_neighbour(tac_surroundings *around, const tac_entity *entity, tac_box box) {
     const tac_physics *physics = around->physics;
     const tac_body *body = body_at(physics, entity->slot);
-    gathering from = {around, entity->slot, frame_at_time(around, entity), false};
-    tac_vec3 centre = vec3_midpoint(box.min, box.max), half = vec3_sub(box.max, centre);
+    gathering from = {.around = around, .slot = entity->slot, .frame = frame_at_time(around, entity)};
     if (body->kind == TAC_BODY_KINEMATIC && !body->character) {
         const tac_travel *travel = travel_of(physics, entity->slot);
-        float arm = vec3_length(vec3_sub(centre, from.frame.origin)) + around->feet;
+        float arm = vec3_length(vec3_sub(vec3_midpoint(box.min, box.max), from.frame.origin)) + around->feet;
         around->pace = float_max(around->pace, vec3_length(travel->shift) + vec3_length(travel->turn) * arm);
     }
+    visit_pieces(&from, box, add_piece);
+}
 
-    if (body->geometry) {
-        const tac_axes *axes = &from.frame.axes;
-        tac_vec3 local_half = vec3(vec3_dot(vec3_abs(axes->x), half), vec3_dot(vec3_abs(axes->y), half),
-                                   vec3_dot(vec3_abs(axes->z), half));
-        tac_region region = {.centre = frame_to_local(&from.frame, centre), .half = local_half};
-        tac_geometry_search(body->geometry, &region, add_piece, &from);
-        return;
-    }
-    tac_surface surface;
-    tac_surface_make(&surface, &body->shape, body->shell, body_at(physics, around->slot)->shell_threshold);
-    for (int i = 0; i < surface.count; i++) {
-        from.on_shell = i < surface.shell_count;
-        add_piece(&from,
-                  &(tac_piece){.convex = surface.pieces[i], .rotation.w = 1, .feature = TAC_NO_FEATURE});
-    }
+/* What the capsule fills from these places. */
+static tac_box capsule_box(const tac_surroundings *around, tac_box places) {
+    tac_vec3 extents =
+        vec3_add(axes_extents(&around->axes, around->capsule.half), vec3_splat(around->capsule.radius));
+    return (tac_box){vec3_sub(places.min, extents), vec3_add(places.max, extents)};
 }
 
 /* Makes sure that the obstacles include all that the capsule could meet from these places. */
@@ -145,9 +163,7 @@ static void cover(tac_surroundings *around, tac_box places) {
     const tac_allocator *allocator = around->physics->allocator;
     tac_characters *scratch = &around->physics->characters;
     around->covered = (tac_box){vec3_sub(places.min, around->spare), vec3_add(places.max, around->spare)};
-    tac_vec3 extents =
-        vec3_add(axes_extents(&around->axes, around->capsule.half), vec3_splat(around->capsule.radius));
-    tac_box box = {vec3_sub(around->covered.min, extents), vec3_add(around->covered.max, extents)};
+    tac_box box = capsule_box(around, around->covered);
 
     scratch->obstacles.count = 0;
     if (!find_neighbours(around, box)) around->out_of_memory = true;
@@ -218,6 +234,39 @@ tac_nearby_list tac_surroundings_near(tac_surroundings *around, tac_vec3 place, 
         if (seen->gap <= reach && !seen->behind) *TAC_PUSH(scratch->nearby) = *seen;
     }
     return (tac_nearby_list){scratch->nearby.items, scratch->nearby.count};
+}
+
+static float test_room(void *context, const tac_piece *piece) {
+    gathering *from = context;
+    tac_obstacle obstacle = obstacle_of(from, piece);
+    if (piece->convex.kind == TAC_CONVEX_TRIANGLE) obstacle.piece.convex.triangle = &obstacle.piece.triangle;
+    const tac_nearby *seen = measure(from->around, &obstacle, from->place);
+    /* A dynamic body that rests on the capsule may be slightly inside it already. */
+    bool dynamic = body_is_dynamic(body_at(from->around->physics, from->slot));
+    from->blocked |= !seen->behind && seen->gap < (dynamic ? -TAC_SLOP : 0);
+    return from->blocked ? -1 : 1;
+}
+
+bool tac_surroundings_are_clear(tac_surroundings *around, tac_vec3 place) {
+    const tac_physics *physics = around->physics;
+    tac_box box =
+        capsule_box(around, (tac_box){vec3_sub(place, around->spare), vec3_add(place, around->spare)});
+    const tac_tree *trees[] = {&physics->broadphase.fixed, &physics->broadphase.moving};
+    tac_box_search search = {box_at(around->origin, box), body_at(physics, around->slot)->mask};
+    for (size_t i = 0; i < TAC_COUNT_OF(trees); i++) {
+        tac_tree_walk walk;
+        walk_begin(&walk, trees[i]);
+        for (uint32_t slot; (slot = walk_next_in_box(&walk, &search)) != TAC_NONE;) {
+            if (!blocks_character(physics, around->slot, slot)) continue;
+            gathering from = {.around = around,
+                              .slot = slot,
+                              .frame = frame_at_time(around, entity_at(physics, slot)),
+                              .place = place};
+            visit_pieces(&from, box, test_room);
+            if (from.blocked) return false;
+        }
+    }
+    return true;
 }
 
 static bool is_hidden_by(const tac_nearby *touch, const tac_nearby *nearer) {

@@ -67,6 +67,9 @@ tac_nearby_list tac_surroundings_touching(tac_surroundings *around, tac_vec3 pla
 /* How far the capsule can go along a unit vector, up to `length`, keeping its skin. */
 float tac_surroundings_sweep(tac_surroundings *around, tac_vec3 place, tac_vec3 direction, float length);
 
+/* Whether the capsule would overlap nothing at a place. It uses no scratch, so many may run at once. */
+bool tac_surroundings_are_clear(tac_surroundings *around, tac_vec3 place);
+
 /* Whether the lower end of the capsule's core is inside something static. */
 bool tac_surroundings_bury_heel(tac_surroundings *around, tac_vec3 place);
 

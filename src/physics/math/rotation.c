@@ -22,7 +22,7 @@ static double angle_of(double sine, double cosine) {
 }
 
 tac_vec3 tac_turn_between(tac_quat from, tac_quat to) {
-    if (from.x == to.x && from.y == to.y && from.z == to.z && from.w == to.w) return vec3_splat(0);
+    if (quat_equal(from, to)) return vec3_splat(0);
     tac_quat change = quat_multiply(to, quat_inverse(from));
     tac_vec3 axis = vec3_scale(vec3(change.x, change.y, change.z), float_sign(change.w));
     float sine = vec3_length(axis);

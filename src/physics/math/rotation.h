@@ -28,6 +28,10 @@ static inline tac_quat quat_multiply(tac_quat second, tac_quat first) {
                       second.w * first.w - second.x * first.x - second.y * first.y - second.z * first.z};
 }
 
+static inline bool quat_equal(tac_quat a, tac_quat b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
 static inline tac_quat quat_inverse(tac_quat q) {
     return (tac_quat){-q.x, -q.y, -q.z, q.w};
 }

@@ -75,22 +75,29 @@ static tree_cast tree_cast_of(const tac_cast *cast, uint32_t mask) {
                        cast->length};
 }
 
+static inline bool find_target(const tac_physics *physics, const tac_search_filter *filter, tac_source source,
+                               uint32_t item, tac_target *target) {
+    return past_target(physics, &filter->past, source, item, target) &&
+           filter->wants(filter->context, target->entity->slot);
+}
+
 void tac_cast_through(const tac_physics *physics, const tac_cast *cast, const tac_search_filter *filter,
                       tac_cast_visitor *visit, void *context) {
     tree_cast walk = tree_cast_of(cast, filter->mask);
-    const tac_tree *trees[] = {&physics->broadphase.fixed, &physics->broadphase.moving};
-    for (size_t i = 0; i < TAC_COUNT_OF(trees); i++) {
+    for (tac_source source = 0; source < TAC_SOURCE_COUNT; source++) {
+        const tac_tree *tree = past_tree(physics, &filter->past, source);
+        if (!tree) continue;
         waiting_child stack[TAC_TREE_STACK];
-        stack[0] = (waiting_child){trees[i]->root, 0};
-        for (uint32_t count = trees[i]->item_count > 0; count > 0 && walk.limit >= 0;) {
+        stack[0] = (waiting_child){tree->root, 0};
+        for (uint32_t count = tree->item_count > 0; count > 0 && walk.limit >= 0;) {
             waiting_child next = stack[--count];
             if (next.entry > walk.limit * WIDENING) continue;
-            uint32_t slot = next.child & ~TAC_TREE_ITEM;
+            tac_target target;
             tac_cast_hit hit;
             if (!(next.child & TAC_TREE_ITEM)) {
-                count = push_children(&trees[i]->nodes.items[next.child], &walk, stack, count);
-            } else if (filter->wants(filter->context, slot) &&
-                       tac_cast_against(physics, cast, filter->shell_threshold, slot, walk.limit, &hit)) {
+                count = push_children(&tree->nodes.items[next.child], &walk, stack, count);
+            } else if (find_target(physics, filter, source, next.child & ~TAC_TREE_ITEM, &target) &&
+                       tac_cast_against(cast, filter->shell_threshold, &target, walk.limit, &hit)) {
                 walk.limit = visit(context, &hit);
             }
         }
@@ -134,19 +141,21 @@ void tac_search_around(const tac_physics *physics, const tac_surface *surface, t
     float own_size = vec3_dot(vec3_sub(own.max, own.min), vec3_splat(0.5F));
     tac_meeting meeting = {.surfaces[0] = *surface, .frames[0].axes = axes_from_quat(rotation)};
 
-    const tac_tree *trees[] = {&physics->broadphase.fixed, &physics->broadphase.moving};
-    for (size_t i = 0; i < TAC_COUNT_OF(trees); i++) {
+    for (tac_source source = 0; source < TAC_SOURCE_COUNT; source++) {
+        const tac_tree *tree = past_tree(physics, &filter->past, source);
+        if (!tree) continue;
         tac_tree_walk walk;
-        walk_begin(&walk, trees[i]);
-        for (uint32_t slot; (slot = walk_next_in_box(&walk, &search)) != TAC_NONE;) {
-            if (!filter->wants(filter->context, slot)) continue;
-            const tac_body *body = body_at(physics, slot);
-            const tac_entity *entity = entity_at(physics, slot);
+        walk_begin(&walk, tree);
+        for (uint32_t item; (item = walk_next_in_box(&walk, &search)) != TAC_NONE;) {
+            tac_target target;
+            if (!find_target(physics, filter, source, item, &target)) continue;
+            const tac_body *body = target.body;
+            const tac_entity *entity = target.entity;
             tac_position origin = own_size <= shape_size(&body->shape) ? position : entity->position;
             meeting.frames[0].origin = position_offset(position, origin);
             meeting.frames[1] = frame_of(entity, body, origin);
             body_surface(body, filter->shell_threshold, &meeting.surfaces[1]);
-            if (!visit(context, slot, &meeting, origin)) return;
+            if (!visit(context, entity->slot, &meeting, origin)) return;
         }
     }
 }

@@ -3,6 +3,7 @@
 
 #include <tactus/physics.h>
 
+#include "physics/history/past.h"
 #include "physics/shells/surface.h"
 
 /* Which entities a search is about. Those that are disabled or in their spawn window never are. */
@@ -11,6 +12,7 @@ typedef struct tac_search_filter {
     bool (*wants)(const void *context, uint32_t slot);
     const void *context;
     float shell_threshold; /* the searcher's */
+    tac_past past;         /* all zeros for the present */
 } tac_search_filter;
 
 typedef struct tac_cast {

@@ -147,13 +147,12 @@ static bool cast_shape(const tac_cast *cast, const tac_entity *entity, const tac
     return distance >= 0;
 }
 
-bool tac_cast_against(const tac_physics *physics, const tac_cast *cast, float shell_threshold, uint32_t slot,
-                      float limit, tac_cast_hit *hit) {
+bool tac_cast_against(const tac_cast *cast, float shell_threshold, const tac_target *target, float limit,
+                      tac_cast_hit *hit) {
     tac_surface surface;
-    body_surface(body_at(physics, slot), shell_threshold, &surface);
-    *hit = (tac_cast_hit){.slot = slot, .feature = TAC_NO_FEATURE};
-    if (!(cast->surface ? cast_shape : cast_ray)(cast, entity_at(physics, slot), &surface, limit, hit))
-        return false;
+    body_surface(target->body, shell_threshold, &surface);
+    *hit = (tac_cast_hit){.slot = target->entity->slot, .feature = TAC_NO_FEATURE};
+    if (!(cast->surface ? cast_shape : cast_ray)(cast, target->entity, &surface, limit, hit)) return false;
     if (hit->from_inside) {
         hit->point = cast->origin;
         hit->normal = vec3_sub(vec3_splat(0), cast->direction);

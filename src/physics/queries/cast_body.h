@@ -6,8 +6,8 @@
 
 /* The first hit within `limit`. The hit is the same whatever the limit, so it cannot depend on the order in
  * which bodies are tried. */
-bool tac_cast_against(const tac_physics *physics, const tac_cast *cast, float shell_threshold, uint32_t slot,
-                      float limit, tac_cast_hit *hit);
+bool tac_cast_against(const tac_cast *cast, float shell_threshold, const tac_target *target, float limit,
+                      tac_cast_hit *hit);
 
 /* Bounds of a surface along the world's axes, relative to its position. */
 tac_box tac_surface_box(const tac_surface *surface, tac_quat rotation);

@@ -76,6 +76,7 @@ static tac_status prepare(finder *find, tac_physics *physics, tac_results result
     }
     find->physics = physics;
     find->filter = (tac_search_filter){.mask = query->mask, .wants = is_wanted, .context = find};
+    TAC_TRY(tac_past_find(physics, query->ago, &find->filter.past));
     if (has_shape) {
         const tac_geometry *geometry = shape_geometry(&query->shape);
         find->surface = geometry ? (tac_surface){.geometry = geometry}
@@ -130,6 +131,7 @@ static tac_status overlap(tac_physics *physics, const tac_overlap_query *given, 
                              .find = query.find,
                              .mask = query.mask,
                              .sensors = query.sensors,
+                             .ago = query.ago,
                              .ignore = query.ignore,
                              .ignore_count = query.ignore_count}};
     TAC_TRY(prepare(&find, physics, results));

@@ -8,6 +8,7 @@
 static const tac_shell NO_SHELL = {TAC_SHELL_NONE, TAC_DEFAULT_SHELL_SCALE};
 
 void tac_reshape_shell(tac_physics *physics, uint32_t slot, tac_shell shell) {
+    tac_history_note_form(physics, slot);
     body_at(physics, slot)->shell = shell;
     store_mark(physics->store, entity_at(physics, slot), TAC_CHANGE_COLLIDER);
     tac_awake_refresh(physics, slot);
@@ -48,6 +49,7 @@ tac_status tac_reshape_set_shape(tac_physics *physics, uint32_t slot, const tac_
     if (!tac_check_kind_for_shape(body->kind, shape->type)) return TAC_ERR_WRONG_KIND;
     if (cuboid && !shells_fit(physics, slot, shape->half_extents)) return TAC_ERR_ARGUMENT;
 
+    tac_history_note_form(physics, slot);
     if (!cuboid) cancel_settling(physics, slot);
     if (body->character) warn_character(physics, slot, shape);
     tac_body_take_shape(body, shape);

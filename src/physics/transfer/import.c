@@ -136,6 +136,7 @@ static uint32_t adopt_newcomer(tac_physics *physics, tac_entity *arrival, const 
 static uint32_t adopt_over_proxy(tac_physics *physics, uint32_t slot, tac_entity *arrival,
                                  tac_collider_def def) {
     tac_body *body = body_at(physics, slot);
+    tac_history_note_form(physics, slot);
     tac_properties_change_kind(physics, slot, def.body);
     tac_entity *entity = tac_store_admit(physics->store, arrival);
     store_mark(physics->store, entity, TAC_CHANGE_COLLIDER);

@@ -33,7 +33,7 @@ static void code_delay(tac_codec *codec, uint32_t *ticks, const char *name) {
     TAC_CODEC_CHECK(codec, tac_check_range(*ticks, 0, TAC_MAX_DELAY, name));
 }
 
-static void code_shell(tac_codec *codec, tac_shell *shell, const tac_shape *shape) {
+void tac_code_shell(tac_codec *codec, tac_shell *shell, const tac_shape *shape) {
     tac_code_u32(codec, &shell->type);
     if (shell->type == TAC_SHELL_NONE) return;
     tac_code_float(codec, &shell->scale, TAC_MAX_SHELL_SCALE, "shell.scale");
@@ -44,7 +44,7 @@ static void code_shell(tac_codec *codec, tac_shell *shell, const tac_shape *shap
 static void code_collider(tac_physics *physics, tac_codec *codec, tac_collider_def *def) {
     def->size = sizeof *def;
     tac_code_shape(physics, codec, &physics->transfer.geometries, &def->shape);
-    code_shell(codec, &def->shell, &def->shape);
+    tac_code_shell(codec, &def->shell, &def->shape);
     uint32_t *words[] = {&def->body, &def->group, &def->mask, &def->arm_after, &def->source_ticks};
     for (size_t i = 0; i < TAC_COUNT_OF(words); i++) tac_code_u32(codec, words[i]);
     tac_code_id(codec, &def->source);
@@ -194,7 +194,7 @@ void tac_code_body_alone(tac_physics *physics, tac_codec *codec, tac_body_record
     code_collider(physics, codec, &record->collider);
     tac_code_u32(codec, &record->rest_steps);
     if (!tac_id_is_nil(record->collider.parent)) code_attachment(codec, record);
-    code_shell(codec, &record->settling_shell, &record->collider.shape);
+    tac_code_shell(codec, &record->settling_shell, &record->collider.shape);
     if (record->settling_shell.type != TAC_SHELL_NONE) code_delay(codec, &record->settle_after, "settle");
 
     code_flags(codec, (bool *[]){&record->has_move, &record->has_force, &record->is_character}, 3);

@@ -53,3 +53,6 @@ void tac_record_restore_motion(tac_physics *physics, uint32_t slot, const tac_bo
 static inline uint32_t ticks_left(const tac_physics *physics, uint64_t until) {
     return until > physics->schedule.tick ? (uint32_t)(until - physics->schedule.tick) : 0;
 }
+
+/* The shell around that shape, or none. */
+void tac_code_shell(tac_codec *codec, tac_shell *shell, const tac_shape *shape);
