@@ -29,12 +29,12 @@ void tac_moves_steer(tac_physics *physics, uint32_t slot, tac_body_constants *co
     constants->max_speed = constants->max_spin = UNLIMITED;
 }
 
-void tac_moves_land(tac_physics *physics, uint32_t slot) {
-    if (!is_last_step(physics)) return;
+bool tac_moves_land(tac_physics *physics, uint32_t slot) {
+    if (!is_last_step(physics)) return false;
     tac_entity *entity = entity_at(physics, slot);
     entity->position = extras_at(physics, slot)->target_position;
     entity->rotation = extras_at(physics, slot)->target_rotation;
-    *TAC_PUSH(physics->solver.arrived) = slot;
+    return true;
 }
 
 void tac_moves_step_attachment(tac_physics *physics, uint32_t slot) {

@@ -67,6 +67,7 @@ static void destroy(void *self) {
     tac_events_release(&physics->events, allocator);
     tac_history_release(physics);
     tac_stock_release(physics);
+    tac_crew_release(&physics->crew);
     tac_release(allocator, physics, sizeof *physics);
 }
 
@@ -77,6 +78,7 @@ static tac_status set_up(tac_physics *physics, const tac_physics_def *def) {
     physics->settings.game = NULL;
     physics->settings.plain_game = NULL;
     physics->settings.simd = NULL;
+    physics->settings.workers = NULL;
     physics->schedule = (tac_schedule){.tick = tac_world_tick_count(physics->world) + 1,
                                        .step_seconds = (float)(1.0 / def->step_rate),
                                        .leftover.per_second = 1};
@@ -85,7 +87,8 @@ static tac_status set_up(tac_physics *physics, const tac_physics_def *def) {
     physics->culling.radius = def->lod_radius;
     physics->gate.margin_decides = def->shell_gate == TAC_GATE_MARGIN;
     if (!reserve_slots(physics, TAC_WALL_COUNT) || !tac_store_reserve(physics->store, TAC_WALL_COUNT) ||
-        !tac_manifolds_init(&physics->manifolds, physics->allocator))
+        !tac_manifolds_init(&physics->manifolds, physics->allocator) ||
+        !tac_crew_init(&physics->crew, physics, def->workers))
         return TAC_ERR_MEMORY;
     tac_awake_init(&physics->awake);
 

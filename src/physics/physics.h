@@ -17,6 +17,7 @@
 #include "physics/shells/gate.h"
 #include "physics/solver/awake.h"
 #include "physics/solver/solver.h"
+#include "physics/threads/crew.h"
 #include "physics/tick.h"
 #include "physics/timers.h"
 #include "physics/transfer/transfer.h"
@@ -29,6 +30,7 @@ struct tac_physics {
 
     tac_games games;
     tac_schedule schedule;
+    tac_crew crew;
     tac_bodies bodies;
     tac_timers timers;
     tac_awake awake;
@@ -66,6 +68,10 @@ static inline uint32_t awake_index(const tac_physics *physics, uint32_t slot) {
 
 static inline tac_pair *pair_at(const tac_physics *physics, uint32_t index) {
     return &physics->pairs.records.items[index];
+}
+
+static inline uint32_t pair_index(const tac_physics *physics, const tac_pair *pair) {
+    return (uint32_t)(pair - physics->pairs.records.items);
 }
 
 static inline bool pair_has_character(const tac_physics *physics, const tac_pair *pair) {

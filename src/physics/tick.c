@@ -111,6 +111,7 @@ static void on_tick(void *user, const tac_tick *tick) {
 
     tac_float_mode mode = tac_float_mode_enter();
     bool finished = simulate(physics, tick->elapsed);
+    tac_crew_dismiss(&physics->crew);
     tac_float_mode_leave(mode);
     if (!finished) {
         tac_world_fail(physics->world);

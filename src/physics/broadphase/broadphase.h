@@ -12,7 +12,6 @@ typedef struct tac_broadphase {
     tac_tree fixed, moving; /* by slot; sleeping and culled bodies stay where they are */
     tac_indices misplaced;  /* by commands: to be put in, moved or taken out. There is room for all. */
     tac_indices escaped;    /* from their boxes, in this step */
-    tac_indices found;      /* scratch */
     /* Shells' boxes are scaled by this, so that the lowest threshold in the world still meets them inside. */
     float swell;
 } tac_broadphase;
@@ -32,7 +31,8 @@ void tac_broadphase_note_velocity(tac_physics *physics, uint32_t slot);
 bool tac_broadphase_place(tac_physics *physics);
 
 /* Gives an awake body a new box if the path of its last step has left the old one, or that is far too large.
- */
+ * The first returns whether it did, and the second lists it as escaped if so. */
+bool tac_broadphase_renew_box(tac_physics *physics, uint32_t index);
 void tac_broadphase_note_travel(tac_physics *physics, uint32_t index);
 
 /* Make and forget pairs for the bodies that have escaped, and for those that commands have disturbed. */

@@ -4,71 +4,129 @@
 #include "physics/physics.h"
 #include "support/sort.h"
 
-static bool find_in(tac_physics *physics, const tac_tree *tree, const tac_box_search *search, uint32_t slot) {
-    tac_indices *found = &physics->broadphase.found;
+enum { SEARCH_COST = 400 }; /* nanoseconds, roughly */
+
+/* The subject of the first is a body, whose partner follows it; that of the others is a pair. */
+enum { FOUND_PARTNER, FOUND_PARTED, FOUND_UNBARRED };
+
+/* Marks, among what a search has found, a body that has its pair already. */
+static const uint32_t PAIRED = UINT32_C(1) << 31;
+
+typedef struct searches {
+    const tac_indices *slots; /* their bodies are marked `found` */
+    bool disturbed;
+} searches;
+
+static bool find_in(tac_desk *desk, const tac_tree *tree, const tac_box_search *search, uint32_t slot) {
     tac_tree_walk walk;
     walk_begin(&walk, tree);
     for (uint32_t other; (other = walk_next_in_box(&walk, search)) != TAC_NONE;) {
-        if (other == slot || !tac_pairs_may_meet(physics, slot, other)) continue;
-        if (!TAC_RESERVE_ONE(physics->allocator, *found)) return false;
-        *TAC_PUSH(*found) = other;
-        body_at(physics, other)->found = true;
+        if (other == slot) continue;
+        if (!TAC_RESERVE_ONE(desk->allocator, desk->found)) return false;
+        *TAC_PUSH(desk->found) = other;
     }
     return true;
 }
 
-static bool find_partners(tac_physics *physics, uint32_t slot) {
-    tac_broadphase *broadphase = &physics->broadphase;
-    const tac_body *body = body_at(physics, slot);
-    broadphase->found.count = 0;
+/* Lists the bodies whose boxes meet this one's, in order. */
+static bool find_neighbours(tac_desk *desk, uint32_t slot) {
+    const tac_broadphase *broadphase = &desk->physics->broadphase;
+    const tac_body *body = body_at(desk->physics, slot);
+    desk->found.count = 0;
     if (!body_collides(body)) return true;
     tac_box_search search = {
         tree_item_box(body_is_static(body) ? &broadphase->fixed : &broadphase->moving, slot), body->mask};
-    return find_in(physics, &broadphase->moving, &search, slot) &&
-           (body_is_static(body) || find_in(physics, &broadphase->fixed, &search, slot));
+    if (!find_in(desk, &broadphase->moving, &search, slot)) return false;
+    if (!body_is_static(body) && !find_in(desk, &broadphase->fixed, &search, slot)) return false;
+    sort_indices(desk->found.items, desk->found.count);
+    return true;
 }
 
-/* Crosses off the partners that have a pair already, and forgets the pairs that have no partner. */
-static void match_old_pairs(tac_physics *physics, uint32_t slot, bool disturbed) {
-    tac_pairs *pairs = &physics->pairs;
-    for (uint32_t edge = body_at(physics, slot)->first_edge, next; edge != TAC_NONE; edge = next) {
-        next = edge_next(pairs, edge);
-        tac_pair *pair = edge_pair(pairs, edge);
-        tac_body *other = body_at(physics, edge_other(pairs, edge));
-        if (disturbed) pair->stale = true;
-        if (!other->found) {
-            tac_pairs_part(physics, edge / 2);
-        } else if (pair->barred) {
-            pair->barred = false;
-            pair->stale = true;
-            tac_pairs_recount(pairs, pair);
-        }
-        other->found = false;
-    }
+/* NULL if it is not there. */
+static uint32_t *place_among(const tac_indices *found, uint32_t slot) {
+    if (found->count == 0) return NULL;
+    uint32_t *place = found->items;
+    for (uint32_t count = found->count; count > 1; count -= count / 2)
+        place += (place[count / 2] & ~PAIRED) <= slot ? count / 2 : 0;
+    return *place == slot ? place : NULL;
 }
 
-static bool add_new_pairs(tac_physics *physics, uint32_t slot, bool disturbed) {
-    tac_indices *found = &physics->broadphase.found;
-    uint32_t new_count = 0;
-    for (uint32_t i = 0; i < found->count; i++) {
-        tac_body *other = body_at(physics, found->items[i]);
-        if (other->found) found->items[new_count++] = found->items[i];
-        other->found = false;
-    }
-    sort_indices(found->items, new_count);
-    for (uint32_t i = 0; i < new_count; i++) {
-        uint32_t index = tac_pairs_add(physics, slot, found->items[i]);
-        if (index == TAC_NONE) return false;
-        pair_at(physics, index)->stale = disturbed;
+/* If both bodies search, both find the same, and only one must say so. */
+static bool speaks_for_both(const tac_physics *physics, uint32_t slot, uint32_t other) {
+    return slot < other || !body_at(physics, other)->found;
+}
+
+/* Crosses off the neighbours that have a pair already, and notes the pairs that have no neighbour. Only a
+ * command can have changed whether the bodies of a pair that is not barred may meet. */
+static bool match_old_pairs(tac_desk *desk, uint32_t slot, bool disturbed) {
+    const tac_physics *physics = desk->physics;
+    const tac_pairs *pairs = &physics->pairs;
+    for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
+         edge = edge_next(pairs, edge)) {
+        uint32_t other = edge_other(pairs, edge), *place = place_among(&desk->found, other);
+        bool barred = edge_pair(pairs, edge)->barred;
+        if (place) *place |= PAIRED;
+        bool stays = place && (!(barred || disturbed) || tac_pairs_may_meet(physics, slot, other));
+        if ((stays && !barred) || !speaks_for_both(physics, slot, other)) continue;
+        if (!desk_note(desk, stays ? FOUND_UNBARRED : FOUND_PARTED, edge / 2, 0)) return false;
     }
     return true;
 }
 
+static bool note_partners(tac_desk *desk, uint32_t slot) {
+    for (uint32_t i = 0; i < desk->found.count; i++) {
+        uint32_t other = desk->found.items[i];
+        if (other & PAIRED || !speaks_for_both(desk->physics, slot, other) ||
+            !tac_pairs_may_meet(desk->physics, slot, other)) {
+            continue;
+        }
+        uint32_t *partner = desk_note(desk, FOUND_PARTNER, slot, sizeof *partner);
+        if (!partner) return false;
+        *partner = other;
+    }
+    return true;
+}
+
+static bool search_around(tac_desk *desk, const void *context, uint32_t first, uint32_t end) {
+    const searches *all = context;
+    for (uint32_t i = first; i < end; i++) {
+        uint32_t slot = all->slots->items[i];
+        if (!find_neighbours(desk, slot) || !match_old_pairs(desk, slot, all->disturbed) ||
+            !note_partners(desk, slot)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool settle(tac_physics *physics, const tac_note *note) {
+    if (note->kind == FOUND_PARTNER)
+        return tac_pairs_add(physics, note->subject, *(const uint32_t *)note_details(note)) != TAC_NONE;
+    if (note->kind == FOUND_PARTED) {
+        tac_pairs_part(physics, note->subject);
+    } else {
+        tac_pair *pair = pair_at(physics, note->subject);
+        pair->barred = false;
+        pair->stale = true;
+        tac_pairs_recount(&physics->pairs, pair);
+    }
+    return true;
+}
+
+static void mark_found(tac_physics *physics, const tac_indices *slots, bool found) {
+    for (uint32_t i = 0; i < slots->count; i++) body_at(physics, slots->items[i])->found = found;
+}
+
 static bool pair_all(tac_physics *physics, const tac_indices *slots, bool disturbed) {
-    for (uint32_t i = 0; i < slots->count; i++) {
-        if (!find_partners(physics, slots->items[i])) return false;
-        match_old_pairs(physics, slots->items[i], disturbed);
-        if (!add_new_pairs(physics, slots->items[i], disturbed)) return false;
+    mark_found(physics, slots, true);
+    bool searched =
+        tac_crew_survey(&physics->crew, &(tac_survey){search_around, &(searches){slots, disturbed},
+                                                      slots->count, SEARCH_COST});
+    mark_found(physics, slots, false);
+    if (!searched) return false;
+    tac_notes notes = crew_notes(&physics->crew);
+    for (const tac_note *note; (note = notes_next(&notes));) {
+        if (!settle(physics, note)) return false;
     }
     return true;
 }

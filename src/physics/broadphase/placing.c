@@ -30,7 +30,6 @@ void tac_broadphase_release(tac_broadphase *broadphase, const tac_allocator *all
     tac_tree_release(&broadphase->moving, allocator);
     TAC_RELEASE(allocator, broadphase->misplaced);
     TAC_RELEASE(allocator, broadphase->escaped);
-    TAC_RELEASE(allocator, broadphase->found);
 }
 
 void tac_broadphase_misplace(tac_physics *physics, uint32_t slot) {
@@ -86,7 +85,7 @@ static tac_box box_ahead(const tac_body *body, spread spread_now, tac_vec3 shift
     return box_grown(box, float_min(MARGIN_PART * spread_now.reach, MAX_MARGIN));
 }
 
-void tac_broadphase_note_travel(tac_physics *physics, uint32_t index) {
+bool tac_broadphase_renew_box(tac_physics *physics, uint32_t index) {
     tac_mover *mover = &physics->awake.movers.items[index];
     const tac_travel *travel = &physics->awake.travels.items[index];
     const tac_body *body = body_at(physics, mover->slot);
@@ -96,10 +95,15 @@ void tac_broadphase_note_travel(tac_physics *physics, uint32_t index) {
     tac_box needed = box_at(entity->position, path);
     if (box_contains(mover->fat, needed) &&
         box_longest_side(mover->fat) < OVERSIZE * box_longest_side(needed))
-        return;
+        return false;
     mover->fat =
         box_at(entity->position, box_union(path, box_ahead(body, spread_now, travel->shift, travel->stray)));
-    *TAC_PUSH(physics->broadphase.escaped) = mover->slot;
+    return true;
+}
+
+void tac_broadphase_note_travel(tac_physics *physics, uint32_t index) {
+    if (tac_broadphase_renew_box(physics, index))
+        *TAC_PUSH(physics->broadphase.escaped) = physics->awake.movers.items[index].slot;
 }
 
 /* A body's entry where a command has left it. */

@@ -20,16 +20,30 @@ static float least_speed(const tac_physics *physics, const uint32_t slots[2]) {
                      TREMBLE);
 }
 
-bool tac_impacts_report(tac_physics *physics, const uint32_t slots[2], const tac_first_touch *hit,
-                        float impulse, tac_moment moment) {
-    if (!body_at(physics, slots[0])->events || !body_at(physics, slots[1])->events) return true;
-    if (hit->speed <= least_speed(physics, slots)) return true;
-    tac_event *impact = tac_report_event(physics, TAC_EVENT_IMPACT, slots, hit, moment);
+static bool is_wanted(const tac_physics *physics, const uint32_t slots[2], const tac_first_touch *hit) {
+    return body_at(physics, slots[0])->events && body_at(physics, slots[1])->events &&
+           hit->speed > least_speed(physics, slots);
+}
+
+static bool fill_in(tac_event *impact, float impulse) {
     if (impact) impact->impulse = impulse;
     return impact != NULL;
 }
 
-bool tac_impacts_from_manifolds(tac_physics *physics, tac_pair *pair, tac_moment moment) {
+bool tac_impacts_report(tac_physics *physics, const uint32_t slots[2], const tac_first_touch *hit,
+                        float impulse, tac_moment moment) {
+    return !is_wanted(physics, slots, hit) ||
+           fill_in(tac_report_event(physics, TAC_EVENT_IMPACT, slots, hit, moment), impulse);
+}
+
+bool tac_impacts_note(tac_desk *desk, const tac_pair *pair, const tac_first_touch *hit, float impulse,
+                      tac_moment moment) {
+    return !is_wanted(desk->physics, pair->slots, hit) ||
+           fill_in(tac_note_event(desk, TAC_EVENT_IMPACT, pair, hit, moment), impulse);
+}
+
+bool tac_impacts_from_manifolds(tac_desk *desk, tac_pair *pair, tac_moment moment) {
+    const tac_physics *physics = desk->physics;
     bool was_reported = pair->mid_impact;
     pair->mid_impact = false;
     /* A touch that grace keeps silent has no impacts either, and a character reports its own. */
@@ -45,8 +59,8 @@ bool tac_impacts_from_manifolds(tac_physics *physics, tac_pair *pair, tac_moment
     if (!fastest) return true;
     /* A hit in the last sub-step is only slowed, to the speed that will close what is left of the gap. */
     pair->mid_impact = !fastest->kind.bounces && manifold_least_separation(fastest) > NO_GAP;
-    tac_first_touch hit = tac_describe_manifold(physics, pair, fastest, true);
-    return tac_impacts_report(physics, pair->slots, &hit, impulse, moment);
+    tac_first_touch hit = tac_describe_manifold(desk, pair, fastest, true);
+    return tac_impacts_note(desk, pair, &hit, impulse, moment);
 }
 
 typedef struct patch_search {
@@ -73,11 +87,12 @@ static bool keep_fastest_new_hit(void *context, const tac_patch *patch, const ta
     return true;
 }
 
-bool tac_impacts_from_patches(tac_physics *physics, const tac_pair *pair, const tac_encounter *encounter,
+bool tac_impacts_from_patches(tac_desk *desk, const tac_pair *pair, const tac_encounter *encounter,
                               tac_moment moment) {
+    const tac_physics *physics = desk->physics;
     if (!pair->open || pair_has_character(physics, pair)) return true;
     patch_search search = {.physics = physics, .encounter = encounter};
     tac_gap apart;
-    tac_meeting_press(&encounter->meeting, &physics->gate, TAC_SLOP, keep_fastest_new_hit, &search, &apart);
-    return tac_impacts_report(physics, pair->slots, &search.fastest, 0, moment);
+    tac_meeting_press(&encounter->meeting, &desk->gate, TAC_SLOP, keep_fastest_new_hit, &search, &apart);
+    return tac_impacts_note(desk, pair, &search.fastest, 0, moment);
 }

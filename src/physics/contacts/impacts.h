@@ -8,9 +8,13 @@
 bool tac_impacts_report(tac_physics *physics, const uint32_t slots[2], const tac_first_touch *hit,
                         float impulse, tac_moment moment);
 
+/* The same for a survey, as the rest are. */
+bool tac_impacts_note(tac_desk *desk, const tac_pair *pair, const tac_first_touch *hit, float impulse,
+                      tac_moment moment);
+
 /* Reports the fastest of the hits that a pair's manifolds stopped in this step. */
-bool tac_impacts_from_manifolds(tac_physics *physics, tac_pair *pair, tac_moment moment);
+bool tac_impacts_from_manifolds(tac_desk *desk, tac_pair *pair, tac_moment moment);
 
 /* The same for an open contact between solids that cannot push each other, and so have no manifolds. */
-bool tac_impacts_from_patches(tac_physics *physics, const tac_pair *pair, const tac_encounter *encounter,
+bool tac_impacts_from_patches(tac_desk *desk, const tac_pair *pair, const tac_encounter *encounter,
                               tac_moment moment);

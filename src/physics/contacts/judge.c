@@ -2,7 +2,9 @@
 
 #include <float.h>
 
+#include "physics/contacts/findings.h"
 #include "physics/contacts/impacts.h"
+#include "physics/contacts/renewal.h"
 #include "physics/contacts/starts.h"
 #include "physics/shells/pressing.h"
 
@@ -16,14 +18,15 @@ static const float SWEEP_TOLERANCE = 0.004F;
 /* What is known of the gap between two surfaces. */
 typedef struct gap_bounds {
     float lower, upper;
-    tac_vec3 normal; /* along which they are `lower` apart, if both are convex */
+    tac_vec3 normal;             /* along which they are `lower` apart, if both are convex */
+    const tac_manifold *nearest; /* of those just renewed, if there are any */
 } gap_bounds;
 
-static const gap_bounds NOTHING_KNOWN = {-FLT_MAX, FLT_MAX, {0, 0, 0}};
+static const gap_bounds NOTHING_KNOWN = {-FLT_MAX, FLT_MAX, {0, 0, 0}, NULL};
 
 /* `may_start` says that what is found may have to be described. */
 static tac_inquiry inquiry_about(const tac_hearing *hearing, const tac_pair *pair, bool may_start) {
-    return (tac_inquiry){.gate = &hearing->physics->gate,
+    return (tac_inquiry){.gate = &hearing->desk->gate,
                          .hint = pair->manifold == TAC_NONE ? pair->axis : vec3_splat(0),
                          .describes = may_start,
                          .tolerance = SWEEP_TOLERANCE,
@@ -32,31 +35,33 @@ static tac_inquiry inquiry_about(const tac_hearing *hearing, const tac_pair *pai
 
 /* However slowly it goes, a body that is being pressed into a static solid needs a sweep to keep it from
  * going through. */
-static void note_sinking(tac_physics *physics, tac_pair *pair, float separation) {
-    tac_body *body = body_at(physics, pair->slots[0]);
+static bool note_sinking(tac_desk *desk, tac_pair *pair, float separation) {
+    const tac_physics *physics = desk->physics;
+    const tac_body *body = body_at(physics, pair->slots[0]);
     pair->sunk = separation < -body_thickness(body) / 4 && body_is_static(body_at(physics, pair->slots[1]));
-    if (pair->sunk) body->squeezed = true;
+    return !pair->sunk || desk_note(desk, TAC_FOUND_SINKING, pair_index(physics, pair), 0);
 }
 
-static bool refresh_manifolds(tac_physics *physics, tac_pair *pair, const tac_meeting *meeting,
-                              gap_bounds *bounds) {
-    tac_renewal renewal;
-    tac_renewal_begin(&renewal, physics, pair);
+static bool refresh_manifolds(tac_renewal *renewal, const tac_meeting *meeting, gap_bounds *bounds) {
+    tac_desk *desk = renewal->desk;
+    const tac_physics *physics = desk->physics;
+    tac_pair *pair = renewal->pair;
     for (int side = 0; side < 2; side++) {
         const tac_body *body = body_at(physics, pair->slots[side]);
         const tac_frame *frame = &meeting->frames[side];
-        renewal.pivots[side] = body->geometry ? frame_to_outer(frame, body_pivot(body)) : frame->origin;
+        renewal->pivots[side] = body->geometry ? frame_to_outer(frame, body_pivot(body)) : frame->origin;
     }
     tac_gap apart;
-    bool renewed =
-        tac_meeting_press(meeting, &physics->gate, TAC_CONTACT_REACH, tac_renewal_add, &renewal, &apart);
-    tac_renewal_end(&renewal);
-    note_sinking(physics, pair, renewal.least_separation);
+    if (!tac_meeting_press(meeting, &desk->gate, TAC_CONTACT_REACH, tac_renewal_add, renewal, &apart) ||
+        !tac_renewal_end(renewal)) {
+        return false;
+    }
     pair->engulfed = !meeting->by_travel && apart.distance < -TAC_ENGULFED;
     /* Patches are exact, and the margin gate has its own idea of a touch. */
-    if (!pair->shelled || !physics->gate.margin_decides)
-        *bounds = (gap_bounds){apart.distance, renewal.least_separation, apart.normal};
-    return renewed;
+    if (!pair->shelled || !desk->gate.margin_decides)
+        *bounds = (gap_bounds){apart.distance, renewal->least_separation, apart.normal, NULL};
+    bounds->nearest = renewal->nearest;
+    return note_sinking(desk, pair, renewal->least_separation);
 }
 
 /* Narrows the bounds until they say whether the gap is within the pair's threshold, and starts a touch if so.
@@ -65,7 +70,8 @@ static bool decide(const tac_hearing *hearing, tac_pair *pair, const tac_encount
                    gap_bounds *bounds) {
     float threshold = pair->touching ? pair_release_gap(pair) : pair_touch_gap(pair);
     if (hearing->pushed || bounds->lower > threshold) return true;
-    if (bounds->upper <= threshold) return pair->touching || tac_start_at_manifold(hearing, pair);
+    if (bounds->upper <= threshold)
+        return pair->touching || tac_start_at_manifold(hearing, pair, bounds->nearest);
 
     tac_inquiry inquiry = inquiry_about(hearing, pair, !pair->touching);
     tac_touch touch = tac_meeting_probe(&encounter->meeting, &inquiry, threshold);
@@ -116,7 +122,7 @@ static void set_clearance(const tac_physics *physics, tac_pair *pair, const tac_
     pair->clearance = float_min(slack, room);
     pair->along_axis = !pair->touching && surfaces_are_convex(meeting->surfaces);
     pair->axis = bounds->normal;
-    if (pair->manifold != TAC_NONE) {
+    if (bounds->nearest) {
         pair->clearance = float_min(pair->clearance, reuse_window(physics, pair));
         pair->axis = vec3_splat(0);
     } else if (pair->pushes) {
@@ -130,19 +136,19 @@ static bool sweep(const tac_hearing *hearing, tac_pair *pair, const tac_encounte
     tac_inquiry inquiry = inquiry_about(hearing, pair, true);
     tac_swept_touch swept = tac_surfaces_sweep(encounter->meeting.surfaces, encounter->paths, &inquiry);
     if (swept.touched) return tac_start_on_path(hearing, pair, encounter, &swept);
-    if (pair->sensor) *bounds = (gap_bounds){swept.touch.gap.distance, FLT_MAX, swept.touch.gap.normal};
+    if (pair->sensor) *bounds = (gap_bounds){swept.touch.gap.distance, FLT_MAX, swept.touch.gap.normal, NULL};
     return true;
 }
 
 bool tac_judge(const tac_hearing *hearing, tac_pair *pair) {
-    tac_physics *physics = hearing->physics;
+    const tac_physics *physics = hearing->physics;
     tac_encounter encounter;
     tac_encounter_begin(&encounter, physics, pair->slots);
     encounter.meeting.by_travel = hearing->in_step && !pair->engulfed;
 
     bool unresisted = pair->wants_impacts && !pair->pushes;
     if (unresisted && hearing->in_step &&
-        !tac_impacts_from_patches(physics, pair, &encounter, hearing->moment))
+        !tac_impacts_from_patches(hearing->desk, pair, &encounter, hearing->moment))
         return false;
 
     gap_bounds bounds = NOTHING_KNOWN;
@@ -150,13 +156,16 @@ bool tac_judge(const tac_hearing *hearing, tac_pair *pair) {
     if (hearing->in_step && (may_pass_through || pair->shelled || pair->on_shell))
         tac_encounter_trace(&encounter, physics);
     if (hearing->in_step && may_pass_through && !sweep(hearing, pair, &encounter, &bounds)) return false;
-    if (pair->pushes && !refresh_manifolds(physics, pair, &encounter.meeting, &bounds)) return false;
+    tac_renewal renewal;
+    if (pair->pushes) {
+        tac_renewal_begin(&renewal, hearing->desk, pair);
+        if (!refresh_manifolds(&renewal, &encounter.meeting, &bounds)) return false;
+    }
     if (!decide(hearing, pair, &encounter, &bounds)) return false;
 
     float room = pair->on_shell ? watch_bodies(hearing, pair, &encounter) : FLT_MAX;
-    if (pair->touching && !hearing->pushed && bounds.upper > pair_release_gap(pair)) {
-        tac_touch_end(physics, pair, hearing->reason, hearing->moment);
-    }
+    bool parted = pair->touching && !hearing->pushed && bounds.upper > pair_release_gap(pair);
+    if (parted && !tac_touch_note_end(hearing->desk, pair, hearing->reason, hearing->moment)) return false;
     set_clearance(physics, pair, &encounter.meeting, &bounds, unresisted && pair->touching ? 0 : room);
     return true;
 }

@@ -1,4 +1,5 @@
-/* Judging one pair: whether it touches, its manifolds, and how long the answer holds. */
+/* Judging one pair: whether it touches, its manifolds, and how long the answer holds. It changes only
+ * the pair and the manifolds that it keeps; findings.h has the rest. */
 #pragma once
 
 #include "physics/contacts/encounter.h"
@@ -7,7 +8,8 @@
 
 /* The occasion on which a pair is judged. */
 typedef struct tac_hearing {
-    tac_physics *physics;
+    const tac_physics *physics;
+    tac_desk *desk;
     bool in_step; /* the bodies have come along paths; otherwise commands have put them there */
     bool pushed;  /* in this step */
     tac_moment moment;

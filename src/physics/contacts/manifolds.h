@@ -29,23 +29,11 @@ typedef struct tac_manifolds {
 bool tac_manifolds_init(tac_manifolds *manifolds, const tac_allocator *allocator);
 void tac_manifolds_release(tac_manifolds *manifolds, const tac_allocator *allocator);
 
-/* Renewing a pair's manifolds: each patch takes over the old manifold that it continues, or gets a new one,
- * and the old ones that are left over go. */
-typedef struct tac_renewal {
-    tac_physics *physics;
-    tac_pair *pair;
-    tac_vec3 pivots[2]; /* in the patches' coordinates */
-    uint32_t old, last; /* the first of those not yet taken over, and the last of the pair's new list */
-    float least_separation;
-} tac_renewal;
+/* Gives the pair a copy of this one, with a colour, and wakes both sides. False if out of memory. */
+bool tac_manifolds_add(tac_physics *physics, tac_pair *pair, const tac_manifold *draft);
 
-void tac_renewal_begin(tac_renewal *renewal, tac_physics *physics, tac_pair *pair);
-
-/* A tac_patch_visitor. False if out of memory. */
-bool tac_renewal_add(void *context, const tac_patch *patch, const tac_piece_label labels[2]);
-
-void tac_renewal_end(tac_renewal *renewal);
-
+/* Frees a list that was the pair's. */
+void tac_manifolds_remove(tac_physics *physics, const tac_pair *pair, uint32_t first);
 void tac_manifolds_clear(tac_physics *physics, tac_pair *pair);
 
 /* Forgets the impulses that would warm start the next step. */

@@ -1,10 +1,18 @@
 #include "physics/contacts/narrow.h"
 
+#include "physics/contacts/findings.h"
 #include "physics/contacts/impacts.h"
 #include "physics/contacts/starts.h"
 #include "support/inline.h"
 
 enum { FETCH_DISTANCE = 8 }; /* in pairs */
+
+/* Roughly, in nanoseconds: of a pair that may or may not be due, and of one that is. */
+enum { ACTIVE_COST = 60, JUDGING_COST = 200 };
+
+/* Disturbed pairs are judged this many at a time. When a level loads, all their notes at once would take more
+ * memory than the pairs. */
+enum { PAIRS_IN_A_ROUND = 1024 };
 
 /* Spends a step's travel from what the pair's last test allows, and says whether that has run out. */
 static bool is_due(tac_pair *pair, const tac_travel *a, const tac_travel *b) {
@@ -22,21 +30,30 @@ static bool is_due(tac_pair *pair, const tac_travel *a, const tac_travel *b) {
            pair->stale;
 }
 
+static const tac_manifold *hardest_pushing(const tac_physics *physics, const tac_pair *pair) {
+    const tac_manifold *best = manifold_at(physics, pair->manifold);
+    for (uint32_t index = best->next; index != TAC_NONE; index = manifold_at(physics, index)->next) {
+        if (manifold_at(physics, index)->step_impulse > best->step_impulse)
+            best = manifold_at(physics, index);
+    }
+    return best;
+}
+
 /* Reports what the solver found, before a new test replaces the manifolds that it found it in. */
 static bool hear_push(const tac_hearing *hearing, tac_pair *pair, bool *due) {
     if (!pair->touching) {
         *due = true;
-        if (!tac_start_at_manifold(hearing, pair)) return false;
+        if (!tac_start_at_manifold(hearing, pair, hardest_pushing(hearing->physics, pair))) return false;
     }
-    return !pair->wants_impacts || tac_impacts_from_manifolds(hearing->physics, pair, hearing->moment);
+    return !pair->wants_impacts || tac_impacts_from_manifolds(hearing->desk, pair, hearing->moment);
 }
 
 /* The walk waits on memory more than it computes. So a pair is fetched well ahead, and what it points at once
  * it has arrived. Only a sensor is likely to need its far body, which is seldom in the cache. This takes a
  * third off the stage in a pile. Unless it is inlined, GCC drops the call as having no effect. */
-TAC_ALWAYS_INLINE void fetch_ahead(const tac_physics *physics, uint32_t place) {
+TAC_ALWAYS_INLINE void fetch_ahead(const tac_physics *physics, uint32_t place, uint32_t end) {
     const tac_indices *active = &physics->pairs.active;
-    if (place + 2 * FETCH_DISTANCE >= active->count) return;
+    if (place + 2 * FETCH_DISTANCE >= end) return;
     const tac_pair *later = pair_at(physics, active->items[place + 2 * FETCH_DISTANCE]);
     __builtin_prefetch(later);
     __builtin_prefetch(&later->cause);
@@ -51,17 +68,19 @@ TAC_ALWAYS_INLINE void fetch_ahead(const tac_physics *physics, uint32_t place) {
     __builtin_prefetch(&entity_at(physics, soon->slots[1])->rotation.w);
 }
 
-bool tac_narrow_judge_active(tac_physics *physics) {
+static bool judge_active(tac_desk *desk, const void *context, uint32_t first, uint32_t end) {
+    (void)context;
+    const tac_physics *physics = desk->physics;
     const tac_schedule *schedule = &physics->schedule;
     const tac_travel *travels = physics->awake.travels.items;
     tac_hearing hearing = {.physics = physics,
+                           .desk = desk,
                            .in_step = true,
                            .moment = {schedule_time(schedule, 1), TAC_IN_A_STEP},
                            .reason = TAC_REASON_SEPARATED};
 
-    /* Pairs that wake on the way join the end of the list. They have not moved, so they are left alone. */
-    for (uint32_t i = 0, count = physics->pairs.active.count; i < count; i++) {
-        fetch_ahead(physics, i);
+    for (uint32_t i = first; i < end; i++) {
+        fetch_ahead(physics, i, end);
         tac_pair *pair = pair_at(physics, physics->pairs.active.items[i]);
         float impulse = tac_manifolds_step_impulse(physics, pair);
         pair->impulse = schedule->steps_done == 0 ? impulse : pair->impulse + impulse;
@@ -75,28 +94,54 @@ bool tac_narrow_judge_active(tac_physics *physics) {
     return true;
 }
 
-static bool judge_after_commands(tac_physics *physics, tac_pair *pair) {
+static bool judge_all(tac_physics *physics, const tac_survey *survey) {
+    return tac_crew_survey(&physics->crew, survey) && tac_findings_settle(physics);
+}
+
+bool tac_narrow_judge_active(tac_physics *physics) {
+    return judge_all(physics, &(tac_survey){judge_active, NULL, physics->pairs.active.count, ACTIVE_COST});
+}
+
+static bool judge_after_commands(tac_desk *desk, tac_pair *pair) {
+    const tac_physics *physics = desk->physics;
     const tac_body *a = body_at(physics, pair->slots[0]), *b = body_at(physics, pair->slots[1]);
     uint32_t order = a->order > b->order ? a->order : b->order;
     bool caused = pair->cause != TAC_REASON_NONE;
     tac_hearing hearing = {.physics = physics,
+                           .desk = desk,
                            .moment = schedule_moment(&physics->schedule, caused ? pair->cause_order : order),
                            .reason = caused ? pair->cause : TAC_REASON_SEPARATED};
     pair->cause = TAC_REASON_NONE;
-    if (pair_has_character(physics, pair)) tac_characters_note_pair(physics, pair->slots);
     return tac_judge(&hearing, pair);
+}
+
+static bool judge_listed(tac_desk *desk, const void *indices, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        if (!judge_after_commands(desk, pair_at(desk->physics, ((const uint32_t *)indices)[i]))) return false;
+    }
+    return true;
 }
 
 bool tac_narrow_judge_disturbed(tac_physics *physics) {
     const tac_pairs *pairs = &physics->pairs;
     tac_indices *disturbed = &physics->bodies.disturbed;
+    uint32_t round[PAIRS_IN_A_ROUND];
+    tac_survey survey = {judge_listed, round, 0, JUDGING_COST};
     for (uint32_t i = 0; i < disturbed->count; i++) {
-        uint32_t first = body_at(physics, disturbed->items[i])->first_edge;
-        for (uint32_t edge = first; edge != TAC_NONE; edge = edge_next(pairs, edge)) {
+        uint32_t slot = disturbed->items[i];
+        for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
+             edge = edge_next(pairs, edge)) {
             tac_pair *pair = edge_pair(pairs, edge);
-            if (pair->stale && !pair->barred && !judge_after_commands(physics, pair)) return false;
+            uint32_t other = edge_other(pairs, edge);
+            if (pair->barred || (other < slot && body_at(physics, other)->disturbed)) continue;
+            if (pair_has_character(physics, pair)) tac_characters_note_pair(physics, pair->slots);
+            round[survey.count++] = edge / 2;
+            if (survey.count < PAIRS_IN_A_ROUND) continue;
+            if (!judge_all(physics, &survey)) return false;
+            survey.count = 0;
         }
     }
+    if (!judge_all(physics, &survey)) return false;
     for (uint32_t i = 0; i < disturbed->count; i++) body_calm(body_at(physics, disturbed->items[i]));
     disturbed->count = 0;
     return true;

@@ -3,13 +3,12 @@
 #include "physics/contacts/impacts.h"
 
 /* Names the pieces. A side was touched on its shell if the shell was touched at all. */
-static void name_parts(tac_physics *physics, const tac_pair *pair, const tac_meeting *meeting,
+static void name_parts(tac_desk *desk, const tac_pair *pair, const tac_meeting *meeting,
                        const tac_piece_label labels[2], tac_first_touch *touch) {
     for (int side = 0; side < 2; side++) {
         touch->features[side] = labels[side].feature;
         if (labels[side].on_shell ||
-            (pair->shelled &&
-             tac_meeting_touches_shell(meeting, side, &physics->gate, pair_touch_gap(pair)))) {
+            (pair->shelled && tac_meeting_touches_shell(meeting, side, &desk->gate, pair_touch_gap(pair)))) {
             touch->on_shell |= (uint8_t)(1 << side);
         }
     }
@@ -35,10 +34,10 @@ static const tac_mover *stopped_mover(const tac_hearing *hearing, const tac_pair
 /* Solids that cannot push have no manifolds, so the start is their impact. A character reports its own. */
 static bool begin(const tac_hearing *hearing, tac_pair *pair, const tac_first_touch *first,
                   tac_moment moment) {
-    tac_physics *physics = hearing->physics;
-    if (!tac_touch_begin(physics, pair, first, moment)) return false;
+    const tac_physics *physics = hearing->physics;
+    if (!tac_touch_note_begin(hearing->desk, pair, first, moment)) return false;
     if (!pair->wants_impacts || pair->pushes || !hearing->in_step) return true;
-    return pair_has_character(physics, pair) || tac_impacts_report(physics, pair->slots, first, 0, moment);
+    return pair_has_character(physics, pair) || tac_impacts_note(hearing->desk, pair, first, 0, moment);
 }
 
 /* For a touch found where the bodies stand. One that a sweep stopped has been touching since then. */
@@ -52,19 +51,21 @@ static bool begin_at_rest(const tac_hearing *hearing, tac_pair *pair, tac_first_
 
 bool tac_start_at_gap(const tac_hearing *hearing, tac_pair *pair, const tac_encounter *encounter,
                       const tac_touch *touch) {
-    tac_physics *physics = hearing->physics;
-    if (!tac_touch_would_report(physics, pair)) return tac_touch_begin(physics, pair, NULL, hearing->moment);
+    const tac_physics *physics = hearing->physics;
+    if (!tac_touch_would_report(physics, pair))
+        return tac_touch_note_begin(hearing->desk, pair, NULL, hearing->moment);
     tac_first_touch first = {.point = position_add(encounter->origin, point_of(encounter, &touch->gap)),
                              .normal = touch->gap.normal};
     first.speed = tac_closing_speed(physics, pair->slots, first.point, first.normal);
-    name_parts(physics, pair, &encounter->meeting, touch->labels, &first);
+    name_parts(hearing->desk, pair, &encounter->meeting, touch->labels, &first);
     return begin_at_rest(hearing, pair, &first);
 }
 
 bool tac_start_on_path(const tac_hearing *hearing, tac_pair *pair, const tac_encounter *encounter,
                        const tac_swept_touch *swept) {
-    tac_physics *physics = hearing->physics;
-    if (!tac_touch_would_report(physics, pair)) return tac_touch_begin(physics, pair, NULL, hearing->moment);
+    const tac_physics *physics = hearing->physics;
+    if (!tac_touch_would_report(physics, pair))
+        return tac_touch_note_begin(hearing->desk, pair, NULL, hearing->moment);
     tac_vec3 point = point_of(encounter, &swept->touch.gap), normal = swept->touch.gap.normal;
     tac_vec3 approach = vec3_sub(tac_path_velocity(&encounter->paths[0], swept->time, point),
                                  tac_path_velocity(&encounter->paths[1], swept->time, point));
@@ -74,22 +75,9 @@ bool tac_start_on_path(const tac_hearing *hearing, tac_pair *pair, const tac_enc
     tac_meeting then = encounter->meeting;
     for (int side = 0; side < 2 && pair->shelled; side++)
         then.frames[side] = tac_path_frame(&encounter->paths[side], swept->time);
-    name_parts(physics, pair, &then, swept->touch.labels, &first);
+    name_parts(hearing->desk, pair, &then, swept->touch.labels, &first);
     return begin(hearing, pair, &first,
                  (tac_moment){schedule_time(&physics->schedule, swept->time), TAC_IN_A_STEP});
-}
-
-/* The one that pushed the hardest, or else the nearest. */
-static const tac_manifold *leading_manifold(const tac_hearing *hearing, const tac_pair *pair) {
-    const tac_manifold *best = manifold_at(hearing->physics, pair->manifold);
-    for (uint32_t index = best->next; index != TAC_NONE; index = manifold_at(hearing->physics, index)->next) {
-        const tac_manifold *other = manifold_at(hearing->physics, index);
-        if (hearing->pushed ? other->step_impulse > best->step_impulse
-                            : manifold_least_separation(other) < manifold_least_separation(best)) {
-            best = other;
-        }
-    }
-    return best;
 }
 
 /* The mean arm of the points that are about as near as the nearest. */
@@ -104,8 +92,9 @@ static tac_vec3 touching_arm(const tac_manifold *manifold) {
     return vec3_scale(sum, 1 / count);
 }
 
-tac_first_touch tac_describe_manifold(tac_physics *physics, const tac_pair *pair,
-                                      const tac_manifold *manifold, bool pushed) {
+tac_first_touch tac_describe_manifold(tac_desk *desk, const tac_pair *pair, const tac_manifold *manifold,
+                                      bool pushed) {
+    const tac_physics *physics = desk->physics;
     uint32_t slot = pair->slots[0];
     tac_vec3 arm = touching_arm(manifold);
     if (pushed) arm = vec3_sub(arm, physics->awake.travels.items[awake_index(physics, slot)].shift);
@@ -116,14 +105,14 @@ tac_first_touch tac_describe_manifold(tac_physics *physics, const tac_pair *pair
         pushed ? manifold->closing_speed : tac_closing_speed(physics, pair->slots, touch.point, touch.normal);
     tac_encounter encounter;
     if (pair->shelled) tac_encounter_begin(&encounter, physics, pair->slots);
-    name_parts(physics, pair, &encounter.meeting, manifold->labels, &touch);
+    name_parts(desk, pair, &encounter.meeting, manifold->labels, &touch);
     return touch;
 }
 
-bool tac_start_at_manifold(const tac_hearing *hearing, tac_pair *pair) {
-    tac_physics *physics = hearing->physics;
-    if (!tac_touch_would_report(physics, pair)) return tac_touch_begin(physics, pair, NULL, hearing->moment);
-    tac_first_touch first =
-        tac_describe_manifold(physics, pair, leading_manifold(hearing, pair), hearing->pushed);
+bool tac_start_at_manifold(const tac_hearing *hearing, tac_pair *pair, const tac_manifold *manifold) {
+    const tac_physics *physics = hearing->physics;
+    if (!tac_touch_would_report(physics, pair))
+        return tac_touch_note_begin(hearing->desk, pair, NULL, hearing->moment);
+    tac_first_touch first = tac_describe_manifold(hearing->desk, pair, manifold, hearing->pushed);
     return begin_at_rest(hearing, pair, &first);
 }

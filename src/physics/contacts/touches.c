@@ -1,5 +1,6 @@
 #include "physics/contacts/touches.h"
 
+#include "physics/contacts/findings.h"
 #include "physics/families.h"
 
 bool tac_touch_would_report(const tac_physics *physics, const tac_pair *pair) {
@@ -26,10 +27,9 @@ static tac_first_touch no_details(uint8_t on_shell) {
     return (tac_first_touch){.on_shell = on_shell, .features = {TAC_NO_FEATURE, TAC_NO_FEATURE}};
 }
 
-/* There must be room. The event has the smaller id first. */
-static tac_event *report(tac_physics *physics, tac_event_kind kind, const uint32_t slots[2],
-                         const tac_first_touch *touch, tac_moment moment) {
-    tac_event_record *record = tac_events_add(&physics->events, kind, moment);
+/* The event has the smaller id first. */
+static tac_event *describe(const tac_physics *physics, tac_event_record *record, const uint32_t slots[2],
+                           const tac_first_touch *touch) {
     int reversed = tac_id_less(entity_at(physics, slots[1])->id, entity_at(physics, slots[0])->id);
     for (int side = 0; side < 2; side++) {
         record->sides[side ^ reversed] =
@@ -47,27 +47,56 @@ tac_event *tac_report_event(tac_physics *physics, tac_event_kind kind, const uin
                             const tac_first_touch *touch, tac_moment moment) {
     if (!tac_events_reserve_start(&physics->events, physics->allocator)) return NULL;
     tac_first_touch blank = no_details(0);
-    return report(physics, kind, slots, touch ? touch : &blank, moment);
+    return describe(physics, tac_events_add(&physics->events, kind, moment), slots, touch ? touch : &blank);
 }
 
-bool tac_touch_begin(tac_physics *physics, tac_pair *pair, const tac_first_touch *first, tac_moment moment) {
+tac_event *tac_note_event(tac_desk *desk, tac_event_kind kind, const tac_pair *pair,
+                          const tac_first_touch *touch, tac_moment moment) {
+    tac_found_event *found = desk_note(desk, TAC_FOUND_EVENT, pair_index(desk->physics, pair), sizeof *found);
+    if (!found) return NULL;
+    found->moment = moment;
+    found->record.event = (tac_event){.kind = kind, .time = moment.time};
+    return describe(desk->physics, &found->record, pair->slots, touch);
+}
+
+static bool note_parking(tac_desk *desk, const tac_pair *pair) {
+    return !pair->shelled || desk_note(desk, TAC_FOUND_PARKING, pair_index(desk->physics, pair), 0);
+}
+
+bool tac_touch_note_begin(tac_desk *desk, tac_pair *pair, const tac_first_touch *first, tac_moment moment) {
     pair->touching = true;
-    tac_pairs_recount(&physics->pairs, pair);
+    if (!note_parking(desk, pair)) return false;
     if (!first) return true;
     pair->open = true;
     pair->on_shell = first->on_shell & 3U;
-    return tac_report_event(physics, TAC_EVENT_START, pair->slots, first, moment) != NULL;
+    return tac_note_event(desk, TAC_EVENT_START, pair, first, moment) != NULL;
 }
 
-void tac_touch_end(tac_physics *physics, tac_pair *pair, tac_reason reason, tac_moment moment) {
-    if (pair->open) {
-        tac_first_touch parts = no_details(pair->on_shell);
-        tac_event *stop = report(physics, TAC_EVENT_STOP, pair->slots, &parts, moment);
+/* `stop` is NULL if the touch was not open. */
+static void close_touch(tac_pair *pair, tac_event *stop, tac_reason reason) {
+    if (stop) {
         stop->reason = reason;
         stop->reached_body = pair->reached_body;
     }
     pair->touching = pair->open = pair->reached_body = false;
     pair->on_shell = 0;
     pair->cause = TAC_REASON_NONE;
+}
+
+bool tac_touch_note_end(tac_desk *desk, tac_pair *pair, tac_reason reason, tac_moment moment) {
+    tac_first_touch parts = no_details(pair->on_shell);
+    tac_event *stop = pair->open ? tac_note_event(desk, TAC_EVENT_STOP, pair, &parts, moment) : NULL;
+    if (pair->open && !stop) return false;
+    close_touch(pair, stop, reason);
+    return note_parking(desk, pair);
+}
+
+void tac_touch_end(tac_physics *physics, tac_pair *pair, tac_reason reason, tac_moment moment) {
+    tac_first_touch parts = no_details(pair->on_shell);
+    tac_event *stop = NULL;
+    if (pair->open)
+        stop =
+            describe(physics, tac_events_add(&physics->events, TAC_EVENT_STOP, moment), pair->slots, &parts);
+    close_touch(pair, stop, reason);
     tac_pairs_recount(&physics->pairs, pair);
 }

@@ -1,8 +1,9 @@
-/* A pair begins and ceases to touch. These two functions make every start and every stop. */
+/* A pair begins and ceases to touch. The functions here make every start and every stop. */
 #pragma once
 
 #include "physics/contacts/events.h"
 #include "physics/contacts/pairs.h"
+#include "physics/threads/crew.h"
 
 /* What a start says, with the pair's own order of sides. */
 typedef struct tac_first_touch {
@@ -16,15 +17,21 @@ typedef struct tac_first_touch {
 /* Whether a touch that began now would be reported. If not, nobody need describe it. */
 bool tac_touch_would_report(const tac_physics *physics, const tac_pair *pair);
 
-/* `first` is NULL for a touch that is not reported. False if out of memory. */
-bool tac_touch_begin(tac_physics *physics, tac_pair *pair, const tac_first_touch *first, tac_moment moment);
+/* For a survey. `first` is NULL for a touch that is not reported. False if out of memory. */
+bool tac_touch_note_begin(tac_desk *desk, tac_pair *pair, const tac_first_touch *first, tac_moment moment);
+bool tac_touch_note_end(tac_desk *desk, tac_pair *pair, tac_reason reason, tac_moment moment);
 
+/* For a command. It needs no memory. */
 void tac_touch_end(tac_physics *physics, tac_pair *pair, tac_reason reason, tac_moment moment);
 
 /* Adds an event of any other kind about two bodies, for the caller to fill in further. NULL if out of memory.
  * `touch` may be NULL; otherwise the event takes its details. */
 tac_event *tac_report_event(tac_physics *physics, tac_event_kind kind, const uint32_t slots[2],
                             const tac_first_touch *touch, tac_moment moment);
+
+/* The same for a survey. The event is valid until the desk's next note. */
+tac_event *tac_note_event(tac_desk *desk, tac_event_kind kind, const tac_pair *pair,
+                          const tac_first_touch *touch, tac_moment moment);
 
 tac_event_side tac_describe_side(const tac_physics *physics, uint32_t slot, bool on_shell, uint32_t feature);
 

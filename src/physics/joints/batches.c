@@ -8,7 +8,7 @@
 #include "physics/joints/state.h"
 
 /* Rank 0 is for joints that found no colour. They may share bodies, so they go through the scalar kernels. */
-enum { COLOUR_COUNT = 32, BUCKET_COUNT = (COLOUR_COUNT + 1) * TAC_JOINT_KIND_COUNT };
+enum { BUCKET_COUNT = (TAC_COLOUR_COUNT + 1) * TAC_JOINT_KIND_COUNT };
 
 /* A lane has a joint, two bodies to read and two to write. */
 enum { INDICES_PER_LANE = 5 };
@@ -118,7 +118,12 @@ static bool make_jobs(tac_physics *physics, uint32_t buckets[BUCKET_COUNT]) {
         uint32_t count = (buckets[bucket] + kernels->lanes - 1) / kernels->lanes * kernels->lanes;
         buckets[bucket] = solver->joint_jobs.count;
         tac_joint_job *job = TAC_PUSH(solver->joint_jobs);
-        *job = (tac_joint_job){{.kind = bucket % TAC_JOINT_KIND_COUNT, .count = count}, kernels, 0};
+        *job = (tac_joint_job){{.kind = bucket % TAC_JOINT_KIND_COUNT, .count = count},
+                               kernels,
+                               0,
+                               solver_body_count(physics->awake.movers.count) + solver->joint_spares};
+        colours_add_job(&solver->joint_colours, bucket / TAC_JOINT_KIND_COUNT, buckets[bucket], count);
+        solver->joint_spares += count / kernels->lanes;
         lane_count += count;
         bytes += bytes_of(job);
     }
@@ -141,19 +146,22 @@ static void share_out_memory(tac_solver *solver) {
     }
 }
 
-static void fill_lane(tac_joint_job *job, uint32_t joint, const tac_joint_entry *entry) {
+/* Sets of lanes may run at once, so each has its own spare body in place of `spare`. */
+static void fill_lane(tac_joint_job *job, uint32_t joint, const tac_joint_entry *entry, uint32_t spare) {
     uint32_t lane = job->filled++;
     job->batch.joints[lane] = joint;
     for (int side = 0; side < 2; side++) {
         job->batch.bodies[side][lane] = entry->bodies[side];
-        job->batch.targets[side][lane] = entry->targets[side];
+        job->batch.targets[side][lane] = entry->targets[side] == spare
+                                             ? job->first_spare + lane / job->kernels->lanes
+                                             : entry->targets[side];
     }
 }
 
 bool tac_joint_batches_form(tac_physics *physics) {
     tac_solver *solver = &physics->solver;
     const tac_indices *active = &physics->joints.active;
-    solver->joint_jobs.count = 0;
+    solver->joint_jobs.count = solver->joint_colours.count = solver->joint_spares = 0;
     if (active->count == 0) return true;
 
     uint32_t buckets[BUCKET_COUNT] = {0};
@@ -161,13 +169,14 @@ bool tac_joint_batches_form(tac_physics *physics) {
     share_out_memory(solver);
 
     tac_joint_job *jobs = solver->joint_jobs.items;
+    uint32_t spare = physics->awake.movers.count;
     for (uint32_t i = 0; i < active->count; i++) {
         const tac_joint_entry *entry = &solver->joint_entries.items[i];
-        fill_lane(&jobs[buckets[entry->bucket]], active->items[i], entry);
+        fill_lane(&jobs[buckets[entry->bucket]], active->items[i], entry, spare);
     }
-    const tac_joint_entry spare = {.targets = {physics->awake.movers.count, physics->awake.movers.count}};
+    const tac_joint_entry idle = {.targets = {spare, spare}};
     for (uint32_t i = 0; i < solver->joint_jobs.count; i++) {
-        while (jobs[i].filled < jobs[i].batch.count) fill_lane(&jobs[i], TAC_SPARE_JOINT, &spare);
+        while (jobs[i].filled < jobs[i].batch.count) fill_lane(&jobs[i], TAC_SPARE_JOINT, &idle, spare);
     }
     return true;
 }

@@ -5,11 +5,12 @@
 /* The least inertia, over the stiffness times the square of a sub-step. */
 static const float STEADINESS = 2;
 
-void tac_joints_steady_bodies(tac_physics *physics) {
+void tac_joints_steady_bodies(tac_physics *physics, uint32_t first, uint32_t end) {
     tac_solver *solver = &physics->solver;
     if (solver->joint_jobs.count == 0) return;
     float scale = STEADINESS * physics->schedule.step_seconds / (TAC_SUBSTEPS * TAC_SUBSTEPS);
-    for (uint32_t index = 1; index < physics->awake.movers.count; index++) {
+    for (uint32_t index = first > 0 ? first : 1; index < end && index < physics->awake.movers.count;
+         index++) {
         const tac_joined_body *joined = &solver->joined_bodies.items[index];
         tac_body_constants *constants = &solver->bodies.bodies[index].constants;
         constants->joined = body_is_joined(physics, physics->awake.movers.items[index].slot) ? 1 : 0;

@@ -9,4 +9,4 @@
 #include <tactus/physics.h>
 
 /* Call it when the joints' batches are formed and the bodies are loaded. */
-void tac_joints_steady_bodies(tac_physics *physics);
+void tac_joints_steady_bodies(tac_physics *physics, uint32_t first, uint32_t end);

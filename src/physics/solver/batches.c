@@ -34,6 +34,8 @@ static bool make_jobs(tac_physics *physics, uint32_t buckets[BUCKET_COUNT], uint
         uint32_t lanes = job->kernels->lanes;
         job->batch =
             (tac_batch){.kind = kind_of(bucket), .count = (buckets[bucket] + lanes - 1) / lanes * lanes};
+        colours_add_job(&solver->colours, bucket / KIND_COUNT, solver->jobs.count - 1, job->batch.count)
+            ->bounces |= job->batch.kind.bounces;
         buckets[bucket] = *lane_count;
         *lane_count += job->batch.count;
         block_bytes += blocks_size(job);
@@ -46,7 +48,7 @@ bool tac_batches_form(tac_physics *physics) {
     tac_solver *solver = &physics->solver;
     const tac_listed_manifold *listed = physics->manifolds.listed.items;
     uint32_t listed_count = physics->manifolds.listed.count, lane_count = 0;
-    solver->jobs.count = 0;
+    solver->jobs.count = solver->colours.count = 0;
     if (listed_count == 0) return true;
 
     uint32_t buckets[BUCKET_COUNT] = {0};

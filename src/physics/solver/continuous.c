@@ -9,6 +9,11 @@
 /* An impact at the very start of a step still needs a path of some length. */
 static const float EARLIEST_ARRIVAL = 1e-6F;
 
+enum { SWEEP_COST = 200 }; /* nanoseconds, roughly */
+
+/* The subject of each is a body: it has a tac_impact, or is no longer squeezed. */
+enum { FOUND_IMPACT, FOUND_FREE };
+
 static const tac_travel *travel_of(const tac_physics *physics, uint32_t slot) {
     return &physics->awake.travels.items[awake_index(physics, slot)];
 }
@@ -78,23 +83,68 @@ static bool stops_bullets(const tac_body *body) {
     return !body_is_static(body) && !(body->bullet && body_is_dynamic(body));
 }
 
-/* The body's box covers its path, so all that it could hit is among its pairs. Returns whether it was
- * carried. */
-static bool sweep_body(tac_physics *physics, uint32_t slot, bool (*is_target)(const tac_body *)) {
+typedef struct sweeps {
+    const uint32_t *slots;
+    bool (*is_target)(const tac_body *body);
+    bool of_bullets;
+} sweeps;
+
+/* The body's box covers its path, so all that it could hit is among its pairs. */
+static bool sweep_body(tac_desk *desk, const sweeps *all, uint32_t slot) {
+    const tac_physics *physics = desk->physics;
     const tac_pairs *pairs = &physics->pairs;
-    tac_body *body = body_at(physics, slot);
+    const tac_body *body = body_at(physics, slot);
+    if (all->of_bullets && !body->bullet) return true;
     bool fast = is_fast(body, travel_of(physics, slot)), squeezed = false;
     tac_impact first = {.time = 1};
     for (uint32_t edge = body->first_edge; edge != TAC_NONE; edge = edge_next(pairs, edge)) {
         const tac_pair *pair = edge_pair(pairs, edge);
         squeezed |= pair->sunk;
-        if (is_worth_a_sweep(physics, pair, fast) && is_target(body_at(physics, edge_other(pairs, edge)))) {
-            tac_first_impact(physics, pair, edge % 2, &first);
+        if (is_worth_a_sweep(physics, pair, fast) &&
+            all->is_target(body_at(physics, edge_other(pairs, edge))))
+            tac_first_impact(desk, pair, edge % 2, &first);
+    }
+    if (body->squeezed && !squeezed && !desk_note(desk, FOUND_FREE, slot, 0)) return false;
+    if (first.time >= 1) return true;
+    tac_impact *impact = desk_note(desk, FOUND_IMPACT, slot, sizeof *impact);
+    if (impact) *impact = first;
+    return impact != NULL;
+}
+
+static bool sweep_bodies(tac_desk *desk, const void *context, uint32_t first, uint32_t end) {
+    const sweeps *all = context;
+    for (uint32_t i = first; i < end; i++) {
+        if (!sweep_body(desk, all, all->slots[i])) return false;
+    }
+    return true;
+}
+
+/* No target is itself swept in the same round, so the order cannot matter. */
+static bool stop_all(tac_physics *physics, const sweeps *all, uint32_t count) {
+    if (!tac_crew_survey(&physics->crew, &(tac_survey){sweep_bodies, all, count, SWEEP_COST})) return false;
+    tac_notes notes = crew_notes(&physics->crew);
+    for (const tac_note *note; (note = notes_next(&notes));) {
+        if (note->kind == FOUND_IMPACT) {
+            stop_at(physics, note->subject, note_details(note));
+        } else {
+            body_at(physics, note->subject)->squeezed = false;
         }
     }
-    body->squeezed = squeezed;
-    if (first.time < 1) stop_at(physics, slot, &first);
-    return !vec3_is_zero(first.carry);
+    return true;
+}
+
+/* Puts the bullets that the last round has carried along at the front of the fast, and counts them. */
+static uint32_t list_carried(tac_physics *physics) {
+    uint32_t count = 0;
+    tac_notes notes = crew_notes(&physics->crew);
+    for (const tac_note *note; (note = notes_next(&notes));) {
+        if (note->kind != FOUND_IMPACT || vec3_is_zero(((const tac_impact *)note_details(note))->carry))
+            continue;
+        store_mark(physics->store, entity_at(physics, note->subject), TAC_CHANGE_MOTION);
+        tac_broadphase_note_travel(physics, awake_index(physics, note->subject));
+        physics->solver.fast.items[count++] = note->subject;
+    }
+    return count;
 }
 
 static bool sleeps_in_harms_way(const tac_physics *physics, const tac_pair *pair, int side) {
@@ -130,23 +180,17 @@ static bool wake_threatened_bullets(tac_physics *physics) {
 }
 
 bool tac_continuous_stop_fast_bodies(tac_physics *physics) {
-    tac_indices *fast = &physics->solver.fast;
-    for (uint32_t i = 0; i < fast->count; i++) sweep_body(physics, fast->items[i], body_is_static);
+    const tac_indices *fast = &physics->solver.fast;
+    if (!stop_all(physics, &(sweeps){fast->items, body_is_static, false}, fast->count)) return false;
     if (physics->pairs.bullet_count == 0) return true;
 
     /* Every other path is final now. */
-    if (!wake_threatened_bullets(physics)) return false;
-    uint32_t carried = 0;
-    for (uint32_t i = 0; i < fast->count; i++) {
-        uint32_t slot = fast->items[i];
-        if (!body_at(physics, slot)->bullet || !sweep_body(physics, slot, stops_bullets)) continue;
-        store_mark(physics->store, entity_at(physics, slot), TAC_CHANGE_MOTION);
-        tac_broadphase_note_travel(physics, awake_index(physics, slot));
-        fast->items[carried++] = slot;
-    }
+    if (!wake_threatened_bullets(physics) ||
+        !stop_all(physics, &(sweeps){fast->items, stops_bullets, true}, fast->count))
+        return false;
 
     /* Being carried must not take a bullet through a wall either. */
-    if (!tac_broadphase_pair_escaped(physics)) return false;
-    for (uint32_t i = 0; i < carried; i++) sweep_body(physics, fast->items[i], body_is_static);
-    return true;
+    uint32_t carried = list_carried(physics);
+    return tac_broadphase_pair_escaped(physics) &&
+           stop_all(physics, &(sweeps){fast->items, body_is_static, false}, carried);
 }

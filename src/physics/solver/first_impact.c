@@ -15,7 +15,8 @@ static const float SAME_GROUND = 0.94F;
 /* The body is on side 0 of the encounter. */
 typedef struct impact_search {
     tac_encounter encounter;
-    tac_physics *physics;
+    const tac_physics *physics;
+    tac_gate *gate;
     const tac_pair *pair;
     float thickness;
     bool core_only;
@@ -102,7 +103,7 @@ static float sweep_pieces(void *context, const tac_piece_pair *pair) {
                        .tolerance = float_min(IMPACT_TOLERANCE, search->thickness / 8),
                        .until = first->time,
                        .gauge = signed_gauge,
-                       .context = &search->physics->gate};
+                       .context = search->gate};
     if (tac_piece_pair_starts_behind(pair, sweep.path_a, sweep.path_b)) return first->time;
     bool at_core = false;
     tac_sweep_result hit = piece_impact(search, &sweep, &at_core);
@@ -119,10 +120,12 @@ static float sweep_pieces(void *context, const tac_piece_pair *pair) {
     return first->time;
 }
 
-void tac_first_impact(tac_physics *physics, const tac_pair *pair, uint32_t side, tac_impact *first) {
+void tac_first_impact(tac_desk *desk, const tac_pair *pair, uint32_t side, tac_impact *first) {
+    const tac_physics *physics = desk->physics;
     uint32_t slot = pair->slots[side], other = pair->slots[1 - side];
     impact_search search;
     search.physics = physics;
+    search.gate = &desk->gate;
     search.pair = pair;
     search.thickness = body_thickness(body_at(physics, slot));
     /* Stopping one limb short stretches its joints, which at a modest speed is worse than letting it sink in.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "physics/contacts/pairs.h"
+#include "physics/threads/crew.h"
 
 typedef struct tac_impact {
     float time; /* 1 if there is none */
@@ -14,4 +15,4 @@ typedef struct tac_impact {
 } tac_impact;
 
 /* Replaces `first` if the body on this side of the pair hits the other earlier. */
-void tac_first_impact(tac_physics *physics, const tac_pair *pair, uint32_t side, tac_impact *first);
+void tac_first_impact(tac_desk *desk, const tac_pair *pair, uint32_t side, tac_impact *first);

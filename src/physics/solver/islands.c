@@ -90,18 +90,18 @@ void tac_islands_nudge(tac_physics *physics, uint32_t slot) {
     if (steps < ready) tac_islands_set_rest(physics, slot, ready - steps);
 }
 
-void tac_islands_note_step(tac_physics *physics, uint32_t index) {
+bool tac_islands_count_step(tac_physics *physics, uint32_t index) {
     tac_mover *mover = &physics->awake.movers.items[index];
     float unrest = physics->awake.travels.items[index].unrest;
     bool kinematic = mover->constants.inverse_mass == 0;
     mover->search = 0;
     if (!physics->settings.sleep || (kinematic ? unrest > 0 : unrest >= SLEEP_SPEED)) {
         mover->rest_steps = 0;
-        return;
+        return false;
     }
     uint32_t ready = steps_to_sleep(physics);
     if (++mover->rest_steps == ready + RETRY_STEPS) mover->rest_steps = ready;
-    if (mover->rest_steps == ready) *TAC_PUSH(physics->solver.drowsy) = mover->slot;
+    return mover->rest_steps == ready;
 }
 
 /* Adds a neighbour to the island, or returns false if it keeps the island awake. */

@@ -20,8 +20,8 @@ void tac_islands_nudge(tac_physics *physics, uint32_t slot);
 /* Sets an awake body's sleep timer, to at most one step short of sleep. */
 void tac_islands_set_rest(tac_physics *physics, uint32_t slot, uint32_t rest_steps);
 
-/* Counts a step towards a body's sleep, or restarts its timer. */
-void tac_islands_note_step(tac_physics *physics, uint32_t index);
+/* Counts a step towards a body's sleep, or restarts its timer. True if its island should be asked. */
+bool tac_islands_count_step(tac_physics *physics, uint32_t index);
 
 /* Puts the islands that are ready to sleep. */
 void tac_islands_sleep(tac_physics *physics);

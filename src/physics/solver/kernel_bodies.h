@@ -72,9 +72,9 @@ TAC_ALWAYS_INLINE lanes3 drag_of(lanes damping, float substep) {
     return (lanes3){drag, drag, drag};
 }
 
-static void begin_bodies(const tac_solve *solve) {
+static void begin_bodies(const tac_solve *solve, uint32_t start, uint32_t end) {
     const tac_solver_bodies *all = &solve->bodies;
-    for (uint32_t first = 0; first < all->count; first += LANES) {
+    for (uint32_t first = start; first < end; first += LANES) {
         tac_solver_body *bodies = all->bodies + first;
         tac_twist *velocities = all->velocities + first;
         lanes4 inverse = lanes_gather(QUADS(bodies, constants.inverse_inertia, IN_ORDER));
@@ -98,14 +98,14 @@ static void begin_bodies(const tac_solve *solve) {
         store_twists(all->drags + first, drag_of(forces.xyz.y, solve->substep),
                      drag_of(forces.xyz.z, solve->substep));
     }
-    memcpy(all->free_velocities, all->velocities, all->count * sizeof *all->velocities);
-    memset(all->travels, 0, all->count * sizeof *all->travels);
+    memcpy(all->free_velocities + start, all->velocities + start, (end - start) * sizeof *all->velocities);
+    memset(all->travels + start, 0, (end - start) * sizeof *all->travels);
 }
 
 /* This pass and the next treat every float of a twist alike, so they need no transpose. */
-static void accelerate_bodies(const tac_solve *solve) {
+static void accelerate_bodies(const tac_solve *solve, uint32_t start, uint32_t end) {
     tac_solver_bodies all = solve->bodies;
-    for (size_t at = 0; at < (size_t)all.count * TWIST_FLOATS; at += LANES) {
+    for (size_t at = (size_t)start * TWIST_FLOATS; at < (size_t)end * TWIST_FLOATS; at += LANES) {
         lanes velocity = lanes_load(all.velocities, at);
         lanes warm_start = velocity - lanes_load(all.free_velocities, at);
         lanes free_velocity = (velocity + lanes_load(all.pulls, at)) * lanes_load(all.drags, at);
@@ -114,10 +114,10 @@ static void accelerate_bodies(const tac_solve *solve) {
     }
 }
 
-static void move_bodies(const tac_solve *solve) {
+static void move_bodies(const tac_solve *solve, uint32_t start, uint32_t end) {
     tac_solver_bodies all = solve->bodies;
     float substep = solve->substep;
-    for (size_t at = 0; at < (size_t)all.count * TWIST_FLOATS; at += LANES) {
+    for (size_t at = (size_t)start * TWIST_FLOATS; at < (size_t)end * TWIST_FLOATS; at += LANES) {
         lanes_store(all.travels, at, lanes_load(all.travels, at) + substep * lanes_load(all.velocities, at));
     }
 }
@@ -150,9 +150,9 @@ TAC_ALWAYS_INLINE lanes3 shift_in_step(tac_solver_body *bodies, lanes3 shift, la
     return lanes3_select(cut_short, lanes3_scale(shift, allowed_angle / lanes3_length(whole_turn)), shift);
 }
 
-static void finish_bodies(const tac_solve *solve) {
+static void finish_bodies(const tac_solve *solve, uint32_t start, uint32_t end) {
     const tac_solver_bodies *all = &solve->bodies;
-    for (uint32_t first = 0; first < all->count; first += LANES) {
+    for (uint32_t first = start; first < end; first += LANES) {
         tac_solver_body *bodies = all->bodies + first;
         tac_twist *velocities = all->velocities + first;
         tac_travel *travels = all->travels + first;

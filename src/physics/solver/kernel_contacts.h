@@ -1,7 +1,7 @@
 /* The contact passes of a sub-step: soft constraints, after Erin Catto's Box2D and Box3D. */
 #pragma once
 
-#include "physics/solver/kernel_rows.h"
+#include "physics/solver/kernel_prepare.h"
 
 /* Overlap is pushed out no faster than this, in m/s, so that a body spawned inside another leaves gently. The
  * contract allows 3, and a box's centre can outrun its points by a sixth. */
@@ -140,6 +140,7 @@ TAC_ALWAYS_INLINE void relax_block(const tac_solve *solve, const cursor *at) {
     if (resists_twist(at)) resist_twisting(at, &m, at->block->friction * grip);
     resist_sliding(at, &m, at->block->friction * pressure);
     scatter_motions(solve->bodies.velocities, at, &m);
+    if (solve->last_substep && !at->bounces) store_block(solve, at);
 }
 
 /* This comes last, or the sub-steps would swallow the bounce. It adds to the step's impulse only: the next
@@ -165,16 +166,17 @@ TAC_ALWAYS_INLINE void bounce_block(const tac_solve *solve, const cursor *at) {
     }
     end_pressing(at, &m, &pressing);
     scatter_motions(solve->bodies.velocities, at, &m);
+    store_block(solve, at);
 }
 
-static void push_contacts(const tac_solve *solve, const tac_batch *batch) {
-    run_batch(solve, batch, push_block);
+static void push_contacts(const tac_solve *solve, const tac_batch *batch, uint32_t first, uint32_t end) {
+    run_batch(solve, batch, first, end, push_block);
 }
 
-static void relax_contacts(const tac_solve *solve, const tac_batch *batch) {
-    run_batch(solve, batch, relax_block);
+static void relax_contacts(const tac_solve *solve, const tac_batch *batch, uint32_t first, uint32_t end) {
+    run_batch(solve, batch, first, end, relax_block);
 }
 
-static void bounce_contacts(const tac_solve *solve, const tac_batch *batch) {
-    run_batch(solve, batch, bounce_block);
+static void bounce_contacts(const tac_solve *solve, const tac_batch *batch, uint32_t first, uint32_t end) {
+    run_batch(solve, batch, first, end, bounce_block);
 }

@@ -124,39 +124,40 @@ JOINT_INLINE void store_joint_block(const tac_solve *solve, const joint_cursor *
 
 typedef void joint_kernel(const tac_solve *solve, const joint_cursor *at);
 
-JOINT_INLINE void run_joint_kind(const tac_solve *solve, const tac_joint_batch *batch, joint_kernel *kernel,
-                                 tac_joint_kind kind) {
-    joint_block *block = batch->blocks;
-    for (uint32_t first = 0; first < batch->count; first += LANES, block++) {
+JOINT_INLINE void run_joint_kind(const tac_solve *solve, const tac_joint_batch *batch, uint32_t first,
+                                 uint32_t end, joint_kernel *kernel, tac_joint_kind kind) {
+    joint_block *block = (joint_block *)batch->blocks + first / LANES;
+    for (; first < end; first += LANES, block++) {
         kernel(solve, &(joint_cursor){kind, LAYOUTS[kind], block, batch, first});
     }
 }
 
 /* Runs a kernel over a batch, in the copy of it that is compiled for the batch's kind. */
-JOINT_INLINE void run_joint_batch(const tac_solve *solve, const tac_joint_batch *batch,
-                                  joint_kernel *kernel) {
+JOINT_INLINE void run_joint_batch(const tac_solve *solve, const tac_joint_batch *batch, uint32_t first,
+                                  uint32_t end, joint_kernel *kernel) {
     switch (batch->kind) {
-    case TAC_KIND_WELD: run_joint_kind(solve, batch, kernel, TAC_KIND_WELD); break;
-    case TAC_KIND_HINGE: run_joint_kind(solve, batch, kernel, TAC_KIND_HINGE); break;
-    case TAC_KIND_POINT: run_joint_kind(solve, batch, kernel, TAC_KIND_POINT); break;
-    case TAC_KIND_SOCKET: run_joint_kind(solve, batch, kernel, TAC_KIND_SOCKET); break;
-    case TAC_KIND_SLIDER: run_joint_kind(solve, batch, kernel, TAC_KIND_SLIDER); break;
-    default: run_joint_kind(solve, batch, kernel, TAC_KIND_DISTANCE); break;
+    case TAC_KIND_WELD: run_joint_kind(solve, batch, first, end, kernel, TAC_KIND_WELD); break;
+    case TAC_KIND_HINGE: run_joint_kind(solve, batch, first, end, kernel, TAC_KIND_HINGE); break;
+    case TAC_KIND_POINT: run_joint_kind(solve, batch, first, end, kernel, TAC_KIND_POINT); break;
+    case TAC_KIND_SOCKET: run_joint_kind(solve, batch, first, end, kernel, TAC_KIND_SOCKET); break;
+    case TAC_KIND_SLIDER: run_joint_kind(solve, batch, first, end, kernel, TAC_KIND_SLIDER); break;
+    default: run_joint_kind(solve, batch, first, end, kernel, TAC_KIND_DISTANCE); break;
     }
 }
 
-static void prepare_joints(const tac_solve *solve, const tac_joint_batch *batch) {
-    run_joint_batch(solve, batch, prepare_joint_block);
+static void prepare_joints(const tac_solve *solve, const tac_joint_batch *batch, uint32_t first,
+                           uint32_t end) {
+    run_joint_batch(solve, batch, first, end, prepare_joint_block);
 }
 
-static void push_joints(const tac_solve *solve, const tac_joint_batch *batch) {
-    run_joint_batch(solve, batch, push_joint_block);
+static void push_joints(const tac_solve *solve, const tac_joint_batch *batch, uint32_t first, uint32_t end) {
+    run_joint_batch(solve, batch, first, end, push_joint_block);
 }
 
-static void relax_joints(const tac_solve *solve, const tac_joint_batch *batch) {
-    run_joint_batch(solve, batch, relax_joint_block);
+static void relax_joints(const tac_solve *solve, const tac_joint_batch *batch, uint32_t first, uint32_t end) {
+    run_joint_batch(solve, batch, first, end, relax_joint_block);
 }
 
-static void store_joints(const tac_solve *solve, const tac_joint_batch *batch) {
-    run_joint_batch(solve, batch, store_joint_block);
+static void store_joints(const tac_solve *solve, const tac_joint_batch *batch, uint32_t first, uint32_t end) {
+    run_joint_batch(solve, batch, first, end, store_joint_block);
 }

@@ -201,10 +201,6 @@ TAC_ALWAYS_INLINE void store_block(const tac_solve *solve, const cursor *at) {
     }
 }
 
-static void prepare_contacts(const tac_solve *solve, const tac_batch *batch) {
-    run_batch(solve, batch, prepare_block);
-}
-
-static void store_contacts(const tac_solve *solve, const tac_batch *batch) {
-    run_batch(solve, batch, store_block);
+static void prepare_contacts(const tac_solve *solve, const tac_batch *batch, uint32_t first, uint32_t end) {
+    run_batch(solve, batch, first, end, prepare_block);
 }

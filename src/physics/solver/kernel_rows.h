@@ -60,6 +60,7 @@ typedef struct motions {
 typedef struct cursor {
     kernel_variant variant;
     int points;
+    bool bounces;
     contact_block *block;
     const uint32_t *manifolds, *bodies_a, *bodies_b;
 } cursor;
@@ -132,24 +133,26 @@ TAC_ALWAYS_INLINE lanes3 along_tangents(const contact_block *block, lanes first,
 
 typedef void block_kernel(const tac_solve *solve, const cursor *at);
 
-TAC_ALWAYS_INLINE void run_variant(const tac_solve *solve, const tac_batch *batch, block_kernel *kernel,
-                                   kernel_variant variant) {
-    char *blocks = batch->blocks;
-    for (uint32_t first = 0; first < batch->count; first += LANES, blocks += block_size(batch->kind)) {
-        kernel(solve, &(cursor){variant, variant.turns ? batch->kind.points : 1, (void *)blocks,
-                                batch->manifolds + first, batch->bodies_a + first, batch->bodies_b + first});
+TAC_ALWAYS_INLINE void run_variant(const tac_solve *solve, const tac_batch *batch, uint32_t first,
+                                   uint32_t end, block_kernel *kernel, kernel_variant variant) {
+    char *blocks = (char *)batch->blocks + first / LANES * block_size(batch->kind);
+    for (; first < end; first += LANES, blocks += block_size(batch->kind)) {
+        kernel(solve,
+               &(cursor){variant, variant.turns ? batch->kind.points : 1, batch->kind.bounces, (void *)blocks,
+                         batch->manifolds + first, batch->bodies_a + first, batch->bodies_b + first});
     }
 }
 
 /* Runs a kernel over a batch, in the copy of it that is compiled for the batch's kind. */
-TAC_ALWAYS_INLINE void run_batch(const tac_solve *solve, const tac_batch *batch, block_kernel *kernel) {
+TAC_ALWAYS_INLINE void run_batch(const tac_solve *solve, const tac_batch *batch, uint32_t first, uint32_t end,
+                                 block_kernel *kernel) {
     if (batch->kind.turns && batch->kind.two_bodies) {
-        run_variant(solve, batch, kernel, (kernel_variant){.turns = true, .two_bodies = true});
+        run_variant(solve, batch, first, end, kernel, (kernel_variant){.turns = true, .two_bodies = true});
     } else if (batch->kind.turns) {
-        run_variant(solve, batch, kernel, (kernel_variant){.turns = true, .two_bodies = false});
+        run_variant(solve, batch, first, end, kernel, (kernel_variant){.turns = true, .two_bodies = false});
     } else if (batch->kind.two_bodies) {
-        run_variant(solve, batch, kernel, (kernel_variant){.turns = false, .two_bodies = true});
+        run_variant(solve, batch, first, end, kernel, (kernel_variant){.turns = false, .two_bodies = true});
     } else {
-        run_variant(solve, batch, kernel, (kernel_variant){.turns = false, .two_bodies = false});
+        run_variant(solve, batch, first, end, kernel, (kernel_variant){.turns = false, .two_bodies = false});
     }
 }

@@ -17,8 +17,7 @@
         .contact_passes = {[TAC_PASS_PREPARE] = prepare_contacts,   \
                            [TAC_PASS_PUSH] = push_contacts,         \
                            [TAC_PASS_RELAX] = relax_contacts,       \
-                           [TAC_PASS_BOUNCE] = bounce_contacts,     \
-                           [TAC_PASS_STORE] = store_contacts},      \
+                           [TAC_PASS_BOUNCE] = bounce_contacts},    \
         .joint_block_size = sizeof(joint_block),                    \
         .joint_passes = {[TAC_JOINT_PASS_PREPARE] = prepare_joints, \
                          [TAC_JOINT_PASS_PUSH] = push_joints,       \

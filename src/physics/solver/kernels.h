@@ -103,7 +103,8 @@ typedef struct tac_joint_batch {
     uint32_t count; /* a multiple of the lanes; spare lanes name the spare joint */
     uint32_t *joints;
     uint32_t *bodies[2];  /* whose motion is read */
-    uint32_t *targets[2]; /* where it is written: a spare body, for a side that nothing pushes */
+    uint32_t *targets[2]; /* where it is written: for a side that nothing pushes, a spare body of that set of
+                             lanes */
     void *blocks;
 } tac_joint_batch;
 
@@ -117,10 +118,9 @@ typedef enum tac_body_pass {
 
 typedef enum tac_contact_pass {
     TAC_PASS_PREPARE,
-    TAC_PASS_PUSH,  /* stops approach, and pushes overlap apart */
-    TAC_PASS_RELAX, /* takes back the speed that pushing added; friction */
-    TAC_PASS_BOUNCE,
-    TAC_PASS_STORE,
+    TAC_PASS_PUSH,   /* stops approach, and pushes overlap apart */
+    TAC_PASS_RELAX,  /* takes back the speed that pushing added; friction */
+    TAC_PASS_BOUNCE, /* whichever of these two is a contact's last also stores it */
     TAC_CONTACT_PASS_COUNT
 } tac_contact_pass;
 
@@ -136,10 +136,14 @@ typedef struct tac_kernels {
     const char *name;
     uint32_t lanes;
     size_t (*block_size)(tac_contact_kind kind); /* bytes for one set of lanes */
-    void (*body_passes[TAC_BODY_PASS_COUNT])(const tac_solve *solve);
-    void (*contact_passes[TAC_CONTACT_PASS_COUNT])(const tac_solve *solve, const tac_batch *batch);
+    /* Each pass is over the bodies, or the lanes of a batch, from `first` up to `end`: whole sets of lanes.
+     */
+    void (*body_passes[TAC_BODY_PASS_COUNT])(const tac_solve *solve, uint32_t first, uint32_t end);
+    void (*contact_passes[TAC_CONTACT_PASS_COUNT])(const tac_solve *solve, const tac_batch *batch,
+                                                   uint32_t first, uint32_t end);
     size_t joint_block_size;
-    void (*joint_passes[TAC_JOINT_PASS_COUNT])(const tac_solve *solve, const tac_joint_batch *batch);
+    void (*joint_passes[TAC_JOINT_PASS_COUNT])(const tac_solve *solve, const tac_joint_batch *batch,
+                                               uint32_t first, uint32_t end);
 } tac_kernels;
 
 /* Rounds a size in bytes up, so that the blocks after it are aligned at any width. */

@@ -18,9 +18,9 @@ static void load_body(tac_physics *physics, uint32_t index) {
         (tac_twist){.linear = entity->velocity, .angular = entity->angular_velocity};
 }
 
-void tac_load_bodies(tac_physics *physics) {
+void tac_load_bodies(tac_physics *physics, uint32_t first, uint32_t end) {
     const tac_solver_bodies *bodies = &physics->solver.bodies;
-    for (uint32_t index = 0; index < bodies->count; index++) {
+    for (uint32_t index = first; index < end; index++) {
         if (index > 0 && index < physics->awake.movers.count) {
             load_body(physics, index);
         } else {

@@ -1,9 +1,9 @@
 #include "physics/joints/batches.h"
-#include "physics/joints/steady.h"
 #include "physics/math/trigonometry.h"
 #include "physics/physics.h"
 #include "physics/solver/batches.h"
 #include "physics/solver/load.h"
+#include "physics/solver/passes.h"
 
 /* The contact spring, in Hz. A stiffer one jitters and a softer one sags under load. It is also kept to an
  * eighth of the rate of sub-steps. */
@@ -46,51 +46,30 @@ static void *carve(unsigned char **memory, size_t size) {
     return part;
 }
 
-/* There is always a spare body after the last, for the spare lanes of batches to write to. */
 static bool lay_out_bodies(tac_physics *physics) {
     tac_solver *solver = &physics->solver;
-    size_t count = ((size_t)physics->awake.movers.count / TAC_MAX_LANES + 1) * TAC_MAX_LANES;
+    size_t count = solver_body_count(physics->awake.movers.count);
     size_t each = sizeof(tac_solver_body) + sizeof(tac_inverse_mass) + 4 * sizeof(tac_twist);
-    if (!TAC_RESERVE(physics->allocator, solver->body_memory, count * each)) return false;
+    size_t spares = aligned_to_blocks(solver->joint_spares * sizeof(tac_twist));
+    if (!TAC_RESERVE(physics->allocator, solver->body_memory, count * each + 2 * spares)) return false;
 
     tac_solver_bodies *bodies = &solver->bodies;
     unsigned char *memory = solver->body_memory.items;
     bodies->count = (uint32_t)count;
     bodies->bodies = carve(&memory, count * sizeof(tac_solver_body));
     bodies->masses = carve(&memory, count * sizeof(tac_inverse_mass));
-    bodies->velocities = carve(&memory, count * sizeof(tac_twist));
-    bodies->free_velocities = carve(&memory, count * sizeof(tac_twist));
+    bodies->velocities = carve(&memory, count * sizeof(tac_twist) + spares);
+    bodies->free_velocities = carve(&memory, count * sizeof(tac_twist) + spares);
     bodies->pulls = carve(&memory, count * sizeof(tac_twist));
     bodies->drags = carve(&memory, count * sizeof(tac_twist));
     bodies->travels = physics->awake.travels.items;
     return true;
 }
 
-static void run_contacts(const tac_solver *solver, const tac_solve *solve, tac_contact_pass pass) {
-    for (uint32_t i = 0; i < solver->jobs.count; i++) {
-        const tac_job *job = &solver->jobs.items[i];
-        if (pass != TAC_PASS_BOUNCE || job->batch.kind.bounces)
-            job->kernels->contact_passes[pass](solve, &job->batch);
-    }
-}
-
-static void run_joints(const tac_solver *solver, const tac_solve *solve, tac_joint_pass pass) {
-    for (uint32_t i = 0; i < solver->joint_jobs.count; i++) {
-        const tac_joint_job *job = &solver->joint_jobs.items[i];
-        job->kernels->joint_passes[pass](solve, &job->batch);
-    }
-}
-
-static void run_bodies(const tac_solver *solver, const tac_solve *solve, tac_body_pass pass) {
-    solver->kernels->body_passes[pass](solve);
-}
-
 bool tac_solver_step(tac_physics *physics) {
     const tac_solver *solver = &physics->solver;
-    if (!lay_out_bodies(physics) || !tac_batches_form(physics) || !tac_joint_batches_form(physics))
+    if (!tac_batches_form(physics) || !tac_joint_batches_form(physics) || !lay_out_bodies(physics))
         return false;
-    tac_load_bodies(physics);
-    tac_joints_steady_bodies(physics);
 
     float step = physics->schedule.step_seconds, substep = step / TAC_SUBSTEPS;
     float frequency = float_min(CONTACT_FREQUENCY, 0.125F / substep);
@@ -106,23 +85,22 @@ bool tac_solver_step(tac_physics *physics) {
                        .against_fixed = softness(2 * frequency, CONTACT_DAMPING_RATIO / 2, substep),
                        .in_joints = softness(joint_frequency, JOINT_DAMPING_RATIO, substep)};
 
-    run_bodies(solver, &solve, TAC_PASS_BEGIN);
+    tac_pass_bodies(physics, &solve, TAC_PASS_BEGIN);
     tac_load_forces(physics);
-    run_joints(solver, &solve, TAC_JOINT_PASS_PREPARE);
-    run_contacts(solver, &solve, TAC_PASS_PREPARE);
+    tac_pass_joints(physics, &solve, TAC_JOINT_PASS_PREPARE);
+    tac_pass_contacts(physics, &solve, TAC_PASS_PREPARE);
     for (int done = 1; done <= TAC_SUBSTEPS; done++) {
-        run_bodies(solver, &solve, TAC_PASS_ACCELERATE);
-        run_joints(solver, &solve, TAC_JOINT_PASS_PUSH);
-        run_contacts(solver, &solve, TAC_PASS_PUSH);
-        run_bodies(solver, &solve, TAC_PASS_MOVE);
+        tac_pass_bodies(physics, &solve, TAC_PASS_ACCELERATE);
+        tac_pass_joints(physics, &solve, TAC_JOINT_PASS_PUSH);
+        tac_pass_contacts(physics, &solve, TAC_PASS_PUSH);
+        tac_pass_bodies(physics, &solve, TAC_PASS_MOVE);
         solve.elapsed = substep * (float)done;
         solve.last_substep = done == TAC_SUBSTEPS;
-        run_joints(solver, &solve, TAC_JOINT_PASS_RELAX);
-        run_contacts(solver, &solve, TAC_PASS_RELAX);
+        tac_pass_joints(physics, &solve, TAC_JOINT_PASS_RELAX);
+        tac_pass_contacts(physics, &solve, TAC_PASS_RELAX);
     }
-    run_contacts(solver, &solve, TAC_PASS_BOUNCE);
-    run_contacts(solver, &solve, TAC_PASS_STORE);
-    run_bodies(solver, &solve, TAC_PASS_FINISH);
-    run_joints(solver, &solve, TAC_JOINT_PASS_STORE);
+    tac_pass_contacts(physics, &solve, TAC_PASS_BOUNCE);
+    tac_pass_bodies(physics, &solve, TAC_PASS_FINISH);
+    tac_pass_joints(physics, &solve, TAC_JOINT_PASS_STORE);
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include <tactus/physics.h>
 
+#include "physics/contacts/manifolds.h"
 #include "physics/solver/kernels.h"
 #include "support/memory.h"
 
@@ -17,7 +18,33 @@ typedef struct tac_joint_job {
     tac_joint_batch batch;
     const tac_kernels *kernels;
     uint32_t filled; /* lanes, while the batch is formed */
+    uint32_t first_spare;
 } tac_joint_job;
+
+/* The jobs of one colour, or those that found none. */
+typedef struct tac_colour {
+    uint32_t rank;
+    uint32_t first_job, end_job;
+    uint32_t lane_count;
+    bool shares_bodies;
+    bool bounces; /* some of it does */
+} tac_colour;
+
+typedef struct tac_colours {
+    uint32_t count;
+    tac_colour items[TAC_COLOUR_COUNT + 1];
+} tac_colours;
+
+/* Jobs must come in order. Rank 0 is for those with no colour. */
+static inline tac_colour *colours_add_job(tac_colours *colours, uint32_t rank, uint32_t job, uint32_t lanes) {
+    if (colours->count == 0 || colours->items[colours->count - 1].rank != rank)
+        colours->items[colours->count++] =
+            (tac_colour){.rank = rank, .first_job = job, .shares_bodies = rank == 0};
+    tac_colour *colour = &colours->items[colours->count - 1];
+    colour->end_job = job + 1;
+    colour->lane_count += lanes;
+    return colour;
+}
 
 /* What is noted of an active joint between counting the batches and filling them. */
 typedef struct tac_joint_entry {
@@ -38,8 +65,11 @@ typedef struct tac_solver {
     tac_solver_bodies bodies;
     tac_indices lane_memory;
     TAC_ARRAY(tac_job) jobs;
+    tac_colours colours;
 
     TAC_ARRAY(tac_joint_job) joint_jobs;
+    tac_colours joint_colours;
+    uint32_t joint_spares; /* bodies after the last, which have only velocities, and which nothing reads */
     TAC_ARRAY(unsigned char) joint_block_memory;
     TAC_ARRAY(tac_joint_entry) joint_entries;
     tac_indices joint_lane_memory;
@@ -48,6 +78,11 @@ typedef struct tac_solver {
     /* Slots that later stages of the step must visit. */
     tac_indices attachments, arrived, fast, drowsy, island;
 } tac_solver;
+
+/* There is always a spare body after the last, for the spare lanes of batches to write to. */
+static inline uint32_t solver_body_count(uint32_t awake_count) {
+    return (awake_count / TAC_MAX_LANES + 1) * TAC_MAX_LANES;
+}
 
 /* Leaves the new velocities and rotations in `bodies`, and the travels with the awake. */
 bool tac_solver_step(tac_physics *physics);

@@ -1,0 +1,12 @@
+/* Running the kernels' passes, on as many threads as each is worth. A colour's batches share no dynamic body,
+ * so each is a stage. */
+#pragma once
+
+#include <tactus/physics.h>
+
+#include "physics/solver/kernels.h"
+
+/* TAC_PASS_BEGIN loads the bodies first. */
+void tac_pass_bodies(tac_physics *physics, const tac_solve *solve, tac_body_pass pass);
+void tac_pass_contacts(tac_physics *physics, const tac_solve *solve, tac_contact_pass pass);
+void tac_pass_joints(tac_physics *physics, const tac_solve *solve, tac_joint_pass pass);
