@@ -2,34 +2,10 @@
 #include "physics/support/busy_scene.h"
 
 #include <fenv.h>
-#include <string.h>
 
-enum { TICKS = 150, PILE = 150 };
+#include "physics/support/transcript.h"
 
-/* For each tick, the state's hash mixed with all of its events. */
-typedef struct history {
-    uint64_t marks[TICKS];
-    size_t events[TAC_EVENT_OUT_OF_BOUNDS + 1]; /* Of each kind. */
-} history;
-
-static void mix(uint64_t *mark, uint64_t bits) {
-    *mark = (*mark ^ *mark >> 32 ^ bits) * 1099511628211U;
-}
-
-static void mix_event(uint64_t *mark, const tac_event *event) {
-    const uint64_t words[] = {event->kind,         event->reason,     event->a->id.low,
-                              event->b->id.low,    event->a->part,    event->b->part,
-                              event->reached_body, event->a->feature, event->b->feature};
-    const double numbers[] = {event->point.x,  event->point.y,  event->point.z,
-                              event->normal.x, event->normal.y, event->normal.z,
-                              event->speed,    event->time,     event->impulse};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) mix(mark, words[i]);
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        uint64_t bits;
-        memcpy(&bits, &numbers[i], sizeof bits);
-        mix(mark, bits);
-    }
-}
+enum { PILE = 150 };
 
 /* Every kind of query, through the middle of the pile. */
 static void pry(rig sim) {
@@ -47,67 +23,48 @@ static void pry(rig sim) {
     EXPECT_OK(tac_physics_flush(sim.physics));
 }
 
-static history play(const char *simd, bool inquisitive) {
+static transcript play(const char *simd, bool inquisitive) {
     tac_physics_def def = busy_scene_def();
     def.simd = simd;
     def.profile = inquisitive;
     rig sim = rig_from(def);
-    EXPECT_OK(busy_scene_fill(sim, PILE));
-    history record = {0};
-    for (int n = 0; n < TICKS; n++) {
-        if (inquisitive) pry(sim);
-        EXPECT_OK(busy_scene_tick(sim));
-        record.marks[n] = tac_physics_hash(sim.physics);
-        for (size_t i = 0; i < tac_physics_event_count(sim.physics); i++) {
-            const tac_event *event = tac_physics_event(sim.physics, i);
-            mix_event(&record.marks[n], event);
-            record.events[event->kind]++;
-        }
-    }
+    transcript run = transcript_of_busy_scene(sim, PILE, inquisitive ? pry : NULL);
     rig_destroy(sim);
-    return record;
-}
-
-static void expect_same(const history *wanted, history got, const char *what) {
-    EXPECT(wanted->events[TAC_EVENT_START] > 500);
-    for (tac_event_kind kind = 0; kind <= TAC_EVENT_OUT_OF_BOUNDS; kind++) EXPECT(wanted->events[kind] > 0);
-    for (int n = 0; n < TICKS; n++) {
-        if (got.marks[n] != wanted->marks[n]) FAIL("%s differs from tick %d", what, n + 1);
-    }
+    return run;
 }
 
 /* T7 */
 TEST(every_instruction_set_gives_the_same_states_and_events) {
     static const char *const names[] = {"scalar", "sse2", "neon", "avx2", "avx512"};
-    history scalar = play("scalar", false);
+    transcript scalar = play("scalar", false);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         const char *selected;
         if (tac_simd_select(names[i], &selected) != TAC_OK) continue;
         assert_string_equal(selected, names[i]);
-        expect_same(&scalar, play(selected, false), selected);
+        expect_same_transcript(&scalar, play(selected, false), selected);
     }
 }
 
 /* T7 */
 TEST(the_hosts_rounding_mode_is_neither_used_nor_changed) {
     static const int modes[] = {FE_UPWARD, FE_TOWARDZERO};
-    history nearest = play(NULL, false);
+    transcript nearest = play(NULL, false);
     for (size_t i = 0; i < 2; i++) {
         assert_int_equal(fesetround(modes[i]), 0);
-        history directed = play(NULL, false);
+        transcript directed = play(NULL, false);
         /* fegetround does not read the register that the arithmetic obeys on every processor. */
         volatile float one = 1, tiny = 1e-30F;
         volatile bool still_directed = modes[i] == FE_UPWARD ? one + tiny > one : one - tiny < one;
         assert_int_equal(fesetround(FE_TONEAREST), 0);
         EXPECT(still_directed);
-        expect_same(&nearest, directed, "another rounding mode");
+        expect_same_transcript(&nearest, directed, "another rounding mode");
     }
 }
 
 /* T7 */
 TEST(queries_and_profiling_steer_nothing) {
-    history plain = play(NULL, false);
-    expect_same(&plain, play(NULL, true), "a watched run");
+    transcript plain = play(NULL, false);
+    expect_same_transcript(&plain, play(NULL, true), "a watched run");
 }
 
 static uint64_t hash_of(body made, uint32_t settle, uint32_t tick_rate) {
