@@ -132,6 +132,12 @@ typedef struct tac_simulation {
 
     /* Forgets the records that were written or read, whatever came of them. */
     void (*end_transfer)(void *self);
+
+    /* A snapshot's section. `stage` attaches a simulation like this one to a staged world, and fills it from
+     * the reader. `trade` swaps this one's state for that one's, as the two worlds swap their stores. */
+    void (*save)(void *self, tac_codec *writer);
+    void (*stage)(void *self, tac_world *staged, tac_codec *reader);
+    void (*trade)(void *self, void *staged);
 } tac_simulation;
 
 tac_status tac_world_attach(tac_world *world, const tac_simulation *simulation);
@@ -139,6 +145,9 @@ tac_store *tac_world_store(tac_world *world);
 
 /* All NULL in a world that has none. */
 const tac_simulation *tac_world_simulation(const tac_world *world);
+
+/* Whether it is being built from a snapshot, which has any fixtures already. */
+bool tac_world_is_staged(const tac_world *world);
 
 /* Whether the world takes calls now: it exists, has not failed and is not sealed. */
 tac_status tac_world_check_open(const tac_world *world);

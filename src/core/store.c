@@ -32,9 +32,11 @@ static uint32_t take_slot(tac_store *store) {
 static bool copy_name(const tac_store *store, const char *name, char **copy) {
     if (!name) return true;
     size_t size = strlen(name) + 1;
-    *copy = tac_allocate(&store->allocator, size);
-    if (*copy) memcpy(*copy, name, size);
-    return *copy != NULL;
+    tac_name *made = tac_allocate(&store->allocator, sizeof *made + size);
+    if (!made) return false;
+    made->holders = 1;
+    *copy = memcpy(made->text, name, size);
+    return true;
 }
 
 static bool copy_data(const tac_store *store, const void *data, size_t size, tac_bytes **copy) {
@@ -42,19 +44,25 @@ static bool copy_data(const tac_store *store, const void *data, size_t size, tac
     *copy = tac_allocate(&store->allocator, sizeof **copy + size);
     if (!*copy) return false;
     (*copy)->size = size;
+    (*copy)->holders = 1;
     memcpy((*copy)->bytes, data, size);
     return true;
 }
 
-static void release_data(const tac_store *store, tac_entity *entity) {
-    if (entity->data) tac_release(&store->allocator, entity->data, sizeof *entity->data + entity->data->size);
-    entity->data = NULL;
+static void drop_name(const tac_allocator *allocator, const char *text) {
+    if (text && --name_of_text(text)->holders == 0)
+        tac_release(allocator, name_of_text(text), sizeof(tac_name) + strlen(text) + 1);
+}
+
+static void drop_data(const tac_allocator *allocator, tac_bytes *data) {
+    if (data && --data->holders == 0) tac_release(allocator, data, sizeof *data + data->size);
 }
 
 void tac_store_discard(const tac_store *store, tac_entity *entity) {
-    if (entity->name) tac_release(&store->allocator, entity->name, strlen(entity->name) + 1);
+    drop_name(&store->allocator, entity->name);
+    drop_data(&store->allocator, entity->data);
     entity->name = NULL;
-    release_data(store, entity);
+    entity->data = NULL;
 }
 
 tac_entity *tac_store_next(const tac_store *store, const tac_entity *previous) {
@@ -88,14 +96,27 @@ bool tac_store_prepare(const tac_store *store, const tac_entity_def *def, tac_en
     return false;
 }
 
-static tac_entity *insert(tac_store *store, tac_entity *prepared) {
+static tac_entity *move_in(tac_store *store, tac_entity *prepared) {
     prepared->slot = take_slot(store);
-    store->alive_count++;
     tac_entity *entity = store_entity(store, prepared->slot);
     *entity = *prepared;
     prepared->name = NULL;
     prepared->data = NULL;
-    tac_id_index_add(store, entity);
+    if (entity->name) name_of_text(entity->name)->slot = entity->slot;
+    if (entity_is_alive(entity) && entity->residence != TAC_RESIDENCE_FIXTURE) {
+        store->alive_count++;
+        tac_id_index_add(store, entity);
+    }
+    return entity;
+}
+
+void tac_store_append(tac_store *store, tac_entity *prepared) {
+    assert(store->free_slots.count == 0);
+    move_in(store, prepared);
+}
+
+static tac_entity *insert(tac_store *store, tac_entity *prepared) {
+    tac_entity *entity = move_in(store, prepared);
     store_mark(store, entity, TAC_CHANGE_SPAWNED);
     return entity;
 }
@@ -125,11 +146,8 @@ tac_entity *tac_store_admit(tac_store *store, tac_entity *prepared) {
 }
 
 tac_entity *tac_store_add_fixture(tac_store *store, tac_position position) {
-    uint32_t slot = take_slot(store);
-    tac_entity *entity = store_entity(store, slot);
-    *entity =
-        (tac_entity){.position = position, .rotation.w = 1, .slot = slot, .residence = TAC_RESIDENCE_FIXTURE};
-    return entity;
+    return move_in(store,
+                   &(tac_entity){.position = position, .rotation.w = 1, .residence = TAC_RESIDENCE_FIXTURE});
 }
 
 void tac_store_remove(tac_store *store, tac_entity *entity) {
@@ -143,7 +161,7 @@ void tac_store_remove(tac_store *store, tac_entity *entity) {
 bool tac_store_set_data(tac_store *store, tac_entity *entity, const void *data, size_t size) {
     tac_bytes *copy = NULL;
     if (!copy_data(store, data, size, &copy)) return false;
-    release_data(store, entity);
+    drop_data(&store->allocator, entity->data);
     entity->data = copy;
     store_mark(store, entity, TAC_CHANGE_DATA);
     return true;

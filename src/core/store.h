@@ -16,8 +16,15 @@ typedef enum tac_residence {
     TAC_RESIDENCE_PROXY    /* another world owns it */
 } tac_residence;
 
+/* An entity's name and data never change in place, so a rollback shares them, as another of their holders. */
+typedef struct tac_name {
+    uint32_t holders, slot;
+    char text[];
+} tac_name;
+
 typedef struct tac_bytes {
     size_t size;
+    uint32_t holders;
     _Alignas(max_align_t) unsigned char bytes[];
 } tac_bytes;
 
@@ -29,7 +36,7 @@ struct tac_entity {
     uint32_t tag, incarnation, slot;
     uint8_t residence;
     uint8_t changes; /* the TAC_CHANGE_ bits gathered since the last tick finished */
-    char *name;
+    char *name;      /* the text of a tac_name */
     tac_bytes *data;
 };
 
@@ -72,6 +79,14 @@ static inline bool entity_is_proxy(const tac_entity *entity) {
     return entity->residence == TAC_RESIDENCE_PROXY;
 }
 
+static inline tac_name *name_of_text(const char *text) {
+    return (tac_name *)(void *)((char *)text - offsetof(tac_name, text));
+}
+
+static inline uint32_t store_slot_of_name(const char *text) {
+    return name_of_text(text)->slot;
+}
+
 static inline void store_mark(tac_store *store, tac_entity *entity, uint32_t what) {
     if (!entity->changes) *TAC_PUSH(store->changed) = entity->slot;
     entity->changes |= (uint8_t)what;
@@ -91,6 +106,10 @@ tac_entity *tac_store_add(tac_store *store, const tac_entity_def *def);
 bool tac_store_prepare(const tac_store *store, const tac_entity_def *def, tac_entity *prepared);
 tac_entity *tac_store_admit(tac_store *store, tac_entity *prepared);
 void tac_store_discard(const tac_store *store, tac_entity *entity);
+
+/* For a snapshot: moves a prepared entity of any residence into the next slot, with no change. There must be
+ * room. */
+void tac_store_append(tac_store *store, tac_entity *prepared);
 
 /* Makes room for more entities, and adds a fixture where there is room. */
 bool tac_store_reserve(tac_store *store, uint32_t more);

@@ -42,7 +42,7 @@ tac_status tac_world_destroy(tac_world *world) {
 tac_status tac_world_attach(tac_world *world, const tac_simulation *simulation) {
     if (world->ticking) return tac_fail(TAC_ERR_BUSY, "a hook cannot give its world physics");
     if (world->simulation.self) return tac_fail(TAC_ERR_ARGUMENT, "world: has physics already");
-    if (tac_world_next_proxy(world, NULL))
+    if (!world->staged && tac_world_next_proxy(world, NULL))
         return tac_fail(TAC_ERR_ARGUMENT, "world: has proxies without physics");
     world->simulation = *simulation;
     return TAC_OK;
@@ -50,6 +50,10 @@ tac_status tac_world_attach(tac_world *world, const tac_simulation *simulation) 
 
 const tac_simulation *tac_world_simulation(const tac_world *world) {
     return &world->simulation;
+}
+
+bool tac_world_is_staged(const tac_world *world) {
+    return world->staged;
 }
 
 tac_store *tac_world_store(tac_world *world) {
@@ -60,7 +64,8 @@ tac_status tac_world_check_open(const tac_world *world) {
     if (!tac_check_given(world, "world")) return TAC_ERR_ARGUMENT;
     if (world->failed) return tac_fail(TAC_ERR_FAILED, "%s", tac_status_text(TAC_ERR_FAILED));
     if (world->sealed)
-        return tac_fail(TAC_ERR_BUSY, "collider_for may read entities, but not command or query");
+        return tac_fail(TAC_ERR_BUSY,
+                        "collider_for, save and load may read entities, but not command or query");
     return TAC_OK;
 }
 

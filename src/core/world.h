@@ -17,6 +17,7 @@ struct tac_world {
     tac_players players;
     tac_buffer outbox;
     uint64_t tick_count;
+    bool staged; /* it is being built from a snapshot */
     bool ticking, sealed, failed, replaying;
 
     tac_status reported;

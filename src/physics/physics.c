@@ -5,6 +5,7 @@
 
 #include "physics/apply.h"
 #include "physics/sight.h"
+#include "physics/snapshot/snapshot.h"
 #include "physics/transfer/geometries.h"
 #include "physics/world_bounds.h"
 #include "support/error.h"
@@ -98,11 +99,14 @@ static tac_status set_up(tac_physics *physics, const tac_physics_def *def) {
                                  .reserve = reserve,
                                  .spawned = tac_sight_expect,
                                  .apply = tac_apply,
+                                 .save = tac_snapshot_save,
+                                 .stage = tac_snapshot_stage,
+                                 .trade = tac_snapshot_trade,
                                  .destroy = destroy,
                                  .history_reach = history_reach};
     tac_transfer_fill_in(&simulation);
     TAC_TRY(tac_world_attach(physics->world, &simulation));
-    tac_world_bounds_build_walls(physics);
+    if (!tac_world_is_staged(physics->world)) tac_world_bounds_build_walls(physics);
     return TAC_OK;
 }
 

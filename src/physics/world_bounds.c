@@ -29,16 +29,20 @@ bool tac_check_world_bounds(const tac_physics_def *def) {
     return false;
 }
 
-static void build_wall(tac_physics *physics, tac_position centre, tac_vec3 half) {
+void tac_world_bounds_adopt_wall(tac_physics *physics, uint32_t slot, tac_vec3 half) {
     tac_collider_def def = tac_collider_def_default();
     def.body = TAC_BODY_STATIC;
     def.shape = tac_shape_cuboid(half.x, half.y, half.z);
     def.group = UINT32_MAX;
     def.events = false;
+    tac_sight_adopt(physics, slot, &def, TAC_NONE);
+    body_at(physics, slot)->wall = true;
+}
+
+static void build_wall(tac_physics *physics, tac_position centre, tac_vec3 half) {
     tac_entity *entity = tac_store_add_fixture(physics->store, centre);
     tac_sight_expect(physics, entity);
-    tac_sight_adopt(physics, entity->slot, &def, TAC_NONE);
-    body_at(physics, entity->slot)->wall = true;
+    tac_world_bounds_adopt_wall(physics, entity->slot, half);
 }
 
 void tac_world_bounds_build_walls(tac_physics *physics) {

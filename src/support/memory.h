@@ -47,3 +47,10 @@ void tac_array_release(const tac_allocator *allocator, void *array, size_t item_
 #define TAC_COPY(allocator, to, from) tac_array_copy((allocator), &(to), &(from), sizeof *(to).items)
 
 #define TAC_RELEASE(allocator, array) tac_array_release((allocator), &(array), sizeof *(array).items)
+
+#define TAC_SWAP(type, a, b) \
+    do {                     \
+        type swapped = (a);  \
+        (a) = (b);           \
+        (b) = swapped;       \
+    } while (0)
