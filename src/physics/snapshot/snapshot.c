@@ -85,6 +85,7 @@ void tac_snapshot_stage(void *self, tac_world *staged, tac_codec *reader) {
     } else {
         reader->input = contacts;
         tac_code_contacts(physics, reader);
+        if (codec_is_sound(reader)) tac_codec_got_memory(reader, tac_broadphase_place(physics));
     }
     if (codec_is_sound(reader))
         tac_codec_got_memory(reader, tac_events_reserve_start(&physics->events, physics->allocator));
@@ -100,6 +101,7 @@ void tac_snapshot_trade(void *self, void *staged) {
     TAC_SWAP(tac_world *, kept->world, spent->world);
     TAC_SWAP(tac_store *, kept->store, spent->store);
     TAC_SWAP(const tac_allocator *, kept->allocator, spent->allocator);
+    TAC_SWAP(tac_crew, kept->crew, spent->crew);
     kept->games = spent->games;
     kept->solver.kernels = spent->solver.kernels;
 }
