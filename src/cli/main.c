@@ -5,13 +5,13 @@
 #include <tactus/core.h>
 
 #include "cli/cluster/cluster.h"
+#include "cli/new.h"
 #include "cli/run/arguments.h"
 #include "cli/simd.h"
 
 static const subcommand *const SUBCOMMANDS[] = {
-#if TACTUS_PHYSICS
     &RUN_COMMAND,
-#endif
+    &NEW_COMMAND,
     &CLUSTER_COMMAND,
     NULL,
 };

@@ -1,6 +1,7 @@
 /* The options and the help of `tactus run`. */
 #include "cli/run/arguments.h"
 
+#include "cli/run/game.h"
 #include "cli/run/run.h"
 #include "cli/simd.h"
 #include "scene/limits.h"
@@ -12,18 +13,19 @@ static const option OPTIONS[] = {
     SWITCH_OPTION(arguments, states, "--states", "print every entity's final state"),
     SWITCH_OPTION(arguments, quiet, "--quiet", "print no events; they are still made and counted"),
     SWITCH_OPTION(arguments, profile, "--profile", "print where the time went, and the engine's counters"),
+    PRODUCTION_OPTIONS(arguments),
     {0},
 };
 
 static exit_status run(char **words) {
-    arguments given = {.ticks = UINT32_MAX};
-    if (!parse_words(&RUN_COMMAND, words, &given, &given.scene)) return EXIT_BAD_INPUT;
+    arguments given = {.production.threads = 1, .ticks = UINT32_MAX};
+    if (!parse_words(&RUN_COMMAND, words, &given, &given.production.scene)) return EXIT_BAD_INPUT;
     given.has_ticks = given.ticks != UINT32_MAX;
-    if (!given.scene) {
-        complain("no scene is given; use: tactus run SCENE");
-        return EXIT_BAD_INPUT;
-    }
-    return select_simd() ? run_scene(&given) : EXIT_BAD_INPUT;
+#if TACTUS_PHYSICS
+    if (given.production.scene && !given.production.game)
+        return select_simd() ? run_scene(&given) : EXIT_BAD_INPUT;
+#endif
+    return run_game(&given);
 }
 
 const subcommand RUN_COMMAND = {
@@ -31,7 +33,7 @@ const subcommand RUN_COMMAND = {
     .usage = "SCENE [OPTION]...",
     .summary = "step a scene as fast as it can, and print what happens",
     .about = "Steps a scene as fast as it can, and prints each contact that starts or stops.\n"
-             "SCENE is a JSON file, or - for standard input.\n",
+             "SCENE is a JSON file, or - for standard input. With --game it may be left out.\n",
     .options = OPTIONS,
     .notes = "Save this as drop.json, then try: tactus run drop.json --states\n"
              "\n"

@@ -1,10 +1,10 @@
 /* The command line of `tactus run`. */
 #pragma once
 
-#include "cli/subcommand.h"
+#include "cli/production.h"
 
 typedef struct arguments {
-    const char *scene; /* The file to run, or "-". */
+    production_arguments production;
     bool json, states, quiet, profile;
     bool has_ticks;
     uint32_t ticks;

@@ -22,23 +22,32 @@ typedef struct run {
     tick_times times;
 } run;
 
-static exit_status load(run *self) {
-    bool from_input = strcmp(self->given->scene, "-") == 0;
-    self->file_name = from_input ? "standard input" : self->given->scene;
-    FILE *file = from_input ? stdin : fopen(self->given->scene, "rb");
+static bool is_from_input(const arguments *given) {
+    return given->production.scene && strcmp(given->production.scene, "-") == 0;
+}
+
+static const char *file_name_of(const arguments *given) {
+    if (is_from_input(given)) return "standard input";
+    return given->production.scene ? given->production.scene : given->production.game;
+}
+
+static exit_status load(const arguments *given, tac_workers *workers, tac_scene **scene) {
+    bool from_input = is_from_input(given);
+    FILE *file = from_input ? stdin : fopen(given->production.scene, "rb");
     if (!file) {
-        complain("%s: %s", self->file_name, strerror(errno));
+        complain("%s: %s", file_name_of(given), strerror(errno));
         return EXIT_BAD_INPUT;
     }
     tac_fault fault;
     tac_physics_def physics = tac_physics_def_default();
-    physics.profile = self->given->profile;
-    tac_scene_def def = {.path = from_input ? NULL : self->given->scene, .physics = &physics};
-    self->scene = tac_scene_load(file, &def, &fault);
+    physics.profile = given->profile;
+    physics.workers = workers;
+    tac_scene_def def = {.path = from_input ? NULL : given->production.scene, .physics = &physics};
+    *scene = tac_scene_load(file, &def, &fault);
     if (!from_input) (void)fclose(file);
-    if (self->scene) return EXIT_DONE;
+    if (*scene) return EXIT_DONE;
     char text[TAC_FAULT_TEXT_SIZE];
-    complain("%s%s", self->file_name, tac_fault_text(&fault, text));
+    complain("%s%s", file_name_of(given), tac_fault_text(&fault, text));
     return fault.out_of_memory ? EXIT_FAILED : EXIT_BAD_INPUT;
 }
 
@@ -138,7 +147,7 @@ static exit_status play(run *self) {
     return status;
 }
 
-exit_status run_scene(const arguments *given) {
+exit_status run_loaded_scene(const arguments *given, tac_scene *scene) {
     run *self =
         calloc(1, sizeof *self); /* Most of it is room for tick times, which costs nothing until used. */
     if (!self) {
@@ -146,9 +155,21 @@ exit_status run_scene(const arguments *given) {
         return EXIT_FAILED;
     }
     self->given = given;
-    exit_status status = load(self);
-    if (status == EXIT_DONE) status = play(self);
-    tac_scene_destroy(self->scene);
+    self->file_name = file_name_of(given);
+    self->scene = scene;
+    exit_status status = play(self);
     free(self);
+    return status;
+}
+
+/* Unlike a production, this never holds the whole file in memory. */
+exit_status run_scene(const arguments *given) {
+    tac_workers *workers = NULL;
+    tac_scene *scene = NULL;
+    exit_status status = start_workers(given->production.threads, &workers);
+    if (status == EXIT_DONE) status = load(given, workers, &scene);
+    if (status == EXIT_DONE) status = run_loaded_scene(given, scene);
+    tac_scene_destroy(scene);
+    tac_workers_destroy(workers);
     return status;
 }
