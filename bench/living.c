@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <tactus/tactus.h>
-#include <time.h>
 
+#include "measure.h"
 #include "support/random.h"
 
 enum {
@@ -49,12 +49,6 @@ typedef struct game {
     size_t skimmer_count;
     uint64_t starts, stops, laid, popped;
 } game;
-
-static void require(tac_status status) {
-    if (status == TAC_OK) return;
-    fprintf(stderr, "living: %s\n", tac_last_error());
-    exit(EXIT_FAILURE);
-}
 
 /* Rolls about Z, then pitches about X, then yaws about Y. */
 static tac_quat turn(float yaw, float pitch, float roll) {
@@ -214,29 +208,14 @@ static void play_tick(game *state, size_t tick) {
     answer_events(state);
 }
 
-static double now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-static int compare_times(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static void print_summary(const game *state, double tick_ms[TICKS]) {
-    double total = 0;
-    for (size_t tick = 0; tick < TICKS; tick++) total += tick_ms[tick];
-    qsort(tick_ms, TICKS, sizeof *tick_ms, compare_times);
     printf("{\"type\":\"summary\",\"ticks\":%d,\"entities\":%zu,", TICKS,
            tac_world_entity_count(state->world));
     printf("\"starts\":%" PRIu64 ",\"stops\":%" PRIu64 ",\"open\":%" PRIu64 ",", state->starts, state->stops,
            state->starts - state->stops);
     printf("\"laid\":%" PRIu64 ",\"popped\":%" PRIu64 ",\"hash\":\"%016" PRIx64 "\",", state->laid,
            state->popped, tac_physics_hash(state->physics));
-    printf("\"tick_ms\":{\"mean\":%.6f,\"p50\":%.6f,\"p99\":%.6f,\"max\":%.6f}}\n", total / TICKS,
-           tick_ms[TICKS / 2], tick_ms[TICKS * 99 / 100], tick_ms[TICKS - 1]);
+    finish_summary(tick_ms, TICKS);
 }
 
 static bool read_arguments(int argc, char **argv, double *scale, uint64_t *seed) {

@@ -175,6 +175,15 @@ def make(name: str, scale: float, seed: int) -> Json:
     """The scene of this name. `scale` multiplies each population and keeps its density."""
     draft = Draft(Random(f"{name} {seed}"), scale)
     MAKERS[name](draft)
+    return finish(draft)
+
+
+def statistic(name: str) -> str:
+    """Which of its tick times stands for a scene. Most of the mean of `idle` is from before it sleeps."""
+    return "p50" if name == "idle" else "mean"
+
+
+def finish(draft: Draft) -> Json:
     return {
         "version": 1,
         "world": draft.world,

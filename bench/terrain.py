@@ -114,8 +114,8 @@ def terrain(draft: Draft) -> None:
 
 
 def rays(draft: Draft) -> None:
-    """100,000 rays a tick into terrain, for 60 ticks: half from above, half nearly level."""
-    draft.ticks = 60
+    """100,000 rays a tick into terrain, for 15 ticks: half from above, half nearly level."""
+    draft.ticks = 15
     half = add_town(draft)
 
     def volley(tick: int, name: str, y: float, counts: tuple[int, int], **keys: object) -> None:

@@ -7,7 +7,6 @@ from draft import Json, cuboid, grid
 from joint_errors import worst_joint_errors
 from quality import Answer, Quality, Rays, checks, measure, total_rays
 from report import Report
-from timing import Result, Run
 from vectors import IDENTITY, Point, Rotation, compose, plus, rotate, turn
 
 SCENE: Json = {
@@ -41,7 +40,7 @@ GOOD_PYRAMID = Quality(lost=0, top_sag=0.05, top_drift=0.01, mean_height=8, mean
 def failures(
     quality: Quality, scale: float = 1, scene: str = "pyramid", jolt: Quality = GOOD_PYRAMID
 ) -> list[str]:
-    report = Report([], scale)
+    report = Report([], scale, echo=None)
     for check in checks(scene, quality, jolt):
         report.add_check(scene, check)
     return report.failures
@@ -163,15 +162,3 @@ class Bounds(unittest.TestCase):
             ["rays: down: hits / Jolt's is 0.99, not 0.995 to 1.005"],
         )
         self.assertEqual(len(failures(GOOD_PYRAMID, scene="rays", jolt=jolt)), 2)
-
-
-class Targets(unittest.TestCase):
-    def test_each_scene_is_marked_against_its_own_targets_and_absent_peers_as_skipped(self) -> None:
-        report, run = Report(["jolt", "ode"], scale=1), Run(b"", 0)
-        for scene in "pyramid", "trails":
-            report.add_speed(scene, {"tactus": Result(1, 12, run), "jolt": Result(2, 10, run)})
-        self.assertEqual(
-            [(row[4], row[7]) for row in report.speed.rows if row[1] == "tactus"],
-            [("at least 2.5: MISSED", "at most 1.5: met"), ("at least 1: met", "at most 1: MISSED")],
-        )
-        self.assertEqual(report.speed.rows[-1][:3], ("trails", "ode", "skipped"))

@@ -1,9 +1,8 @@
-// Jolt on one thread: 10 velocity and 2 position iterations, batched adds and removes, no body locks, and
+// Jolt with 10 velocity and 2 position iterations, batched adds and removes, no body locks, and
 // linear casts for fast bodies that have no joints.
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Core/Factory.h>
-#include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/CastResult.h>
@@ -21,9 +20,12 @@
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
+#include <cstdlib>
 #include <map>
+#include <string_view>
 
 #include "harness.h"
+#include "jolt_threads.h"
 
 using namespace bench;
 using namespace JPH;
@@ -197,14 +199,17 @@ Constraint *make_ball(const Joint &joint, Body &a, Body &b) {
 
 class JoltPeer : public Peer, public ContactListener {
   public:
-    JoltPeer(Scene &scene, Capacity capacity)
-        : scene(scene), scratch((size_t(32) << 20) + size_t(1024) * capacity.contacts), jobs(cMaxPhysicsJobs),
-          bodies(scene.entities.size()), owners(capacity.bodies) {
+    JoltPeer(Scene &scene, Capacity capacity, int thread_count)
+        : scene(scene), scratch((size_t(32) << 20) + size_t(1024) * capacity.contacts), threads(thread_count),
+          bodies(scene.entities.size()), owners(capacity.bodies), touches(thread_count) {
         for (const Entity &entity : scene.entities) layers.of(entity);
         system.Init(capacity.bodies, 0, capacity.pairs, capacity.contacts, layers, layers, layers);
         system.SetGravity(to_jolt(scene.gravity));
         system.SetContactListener(this);
-        touches.reserve(2 * capacity.contacts);
+        for (Touches &own : touches) {
+            own.starts.reserve(capacity.contacts);
+            own.stops.reserve(capacity.contacts);
+        }
     }
 
     void add(int index) override {
@@ -268,20 +273,21 @@ class JoltPeer : public Peer, public ContactListener {
     void cast(const std::vector<Ray> &rays, std::vector<Hit> &hits) override {
         const NarrowPhaseQuery &query = system.GetNarrowPhaseQueryNoLock();
         SolidLayers solids(layers);
-        for (size_t i = 0; i < rays.size(); i++) {
+        threads.for_each(rays.size(), [&](size_t i) {
             RRayCast ray(to_jolt(rays[i].origin), to_jolt(rays[i].direction) * rays[i].max_distance);
             // The form of CastRay that takes no collector would hit the backs of triangles too.
             ClosestHitCollisionCollector<CastRayCollector> nearest;
             query.CastRay(ray, RayCastSettings(), nearest, solids);
             hits[i] = nearest.HadHit() ? describe(nearest.mHit, ray, rays[i].max_distance) : Hit{};
-        }
+        });
     }
 
     void step() override {
-        if (system.Update(scene.dt, 1, &scratch, &jobs) != EPhysicsUpdateError::None)
+        if (system.Update(scene.dt, 1, &scratch, &threads.jobs()) != EPhysicsUpdateError::None)
             die("a Jolt buffer overflowed");
-        for (const Touch &touch : touches) scene.report(owner(touch.a), owner(touch.b), touch.start);
-        touches.clear();
+        // Starts come first, so that a body that passes from one triangle to the next stays in contact.
+        for (Touches &own : touches) report(own.starts, true);
+        for (Touches &own : touches) report(own.stops, false);
 
         const BodyID *active = system.GetActiveBodiesUnsafe(EBodyType::RigidBody);
         uint count = system.GetNumActiveBodies(EBodyType::RigidBody);
@@ -295,31 +301,35 @@ class JoltPeer : public Peer, public ContactListener {
 
     void OnContactAdded(const Body &a, const Body &b, const ContactManifold & /*manifold*/,
                         ContactSettings & /*settings*/) override {
-        touches.push_back({a.GetID(), b.GetID(), true});
+        touches[Threads::seat()].starts.push_back({a.GetID(), b.GetID()});
     }
 
     void OnContactRemoved(const SubShapeIDPair &pair) override {
-        touches.push_back({pair.GetBody1ID(), pair.GetBody2ID(), false});
+        touches[Threads::seat()].stops.push_back({pair.GetBody1ID(), pair.GetBody2ID()});
     }
 
   private:
     struct Touch {
         BodyID a, b;
-        bool start;
+    };
+
+    // Each thread has its own, on a cache line of its own, so the listener needs no lock.
+    struct alignas(JPH_CACHE_LINE_SIZE) Touches {
+        std::vector<Touch> starts, stops;
     };
 
     Scene &scene;
     Layers layers;
     PhysicsSystem system;
     TempAllocatorImpl scratch;
-    JobSystemSingleThreaded jobs;
+    Threads threads;
     std::map<std::pair<int, float>, RefConst<Shape>> shapes; // by form and density
     Ref<JoinedFilter> joined = new JoinedFilter;
     std::vector<Body *> bodies;
     // By body slot and parity of sequence number, because a removed contact may name a destroyed body.
     std::vector<std::array<int, 2>> owners;
     std::vector<BodyID> added, removed;
-    std::vector<Touch> touches;
+    std::vector<Touches> touches;
 
     BodyInterface &api() {
         return system.GetBodyInterfaceNoLock();
@@ -327,6 +337,11 @@ class JoltPeer : public Peer, public ContactListener {
 
     int &owner(BodyID id) {
         return owners[id.GetIndex()][id.GetSequenceNumber() & 1];
+    }
+
+    void report(std::vector<Touch> &list, bool start) {
+        for (const Touch &touch : list) scene.report(owner(touch.a), owner(touch.b), start);
+        list.clear();
     }
 
     void make_limb(int index) {
@@ -356,12 +371,15 @@ class JoltPeer : public Peer, public ContactListener {
 } // namespace
 
 int main(int argc, char **argv) {
-    if (argc != 2) die("usage: jolt FLATTENED_SCENE");
+    bool has_threads = argc == 4 && std::string_view(argv[2]) == "--threads";
+    long threads = has_threads ? std::strtol(argv[3], nullptr, 10) : 1;
+    if ((argc != 2 && !has_threads) || threads < 1 || threads > Threads::MOST)
+        die("usage: jolt FLATTENED_SCENE [--threads N], with N from 1 to 32");
     RegisterDefaultAllocator();
     Factory::sInstance = new Factory;
     RegisterTypes();
 
     Scene scene(argv[1]);
-    JoltPeer peer(scene, capacity_for(scene));
+    JoltPeer peer(scene, capacity_for(scene), int(threads));
     play(scene, peer);
 }
