@@ -11,6 +11,7 @@
 #include <tactus/loop.h>
 #include <tactus/module.h>
 #include <tactus/players.h>
+#include <tactus/rollback.h>
 #include <tactus/snapshot.h>
 #include <tactus/world.h>
 

@@ -31,5 +31,6 @@
 #define TAC_MAX_CAST_DISTANCE 1.0e8F /**< Metres: more than across the world. A longer cast ends here. */
 #define TAC_MAX_JOINTS 4000000       /**< In one world. */
 #define TAC_MAX_THREADS 256          /**< In one set of workers. */
+#define TAC_MAX_ROLLBACK_DEPTH 10000 /**< Saves that a rollback keeps. */
 
 #endif

@@ -7,4 +7,5 @@
 bool tac_id_index_reserve(tac_store *store, uint32_t more);
 void tac_id_index_add(tac_store *store, const tac_entity *entity);
 void tac_id_index_remove(tac_store *store, const tac_entity *entity);
+void tac_id_index_list(tac_store *store, tac_inventory *inventory);
 void tac_id_index_release(tac_store *store);

@@ -18,6 +18,7 @@ void tac_world_rehouse(tac_world *world, tac_entity *entity, tac_residence resid
         simulation->rehouse(simulation->self, entity, residence);
     } else {
         entity->residence = (uint8_t)residence;
+        marks_note(&world->store.marks, entity->slot);
     }
 }
 

@@ -95,6 +95,15 @@ typedef struct tac_display {
     void (*write_geometry)(const void *geometry, tac_codec *writer);
 } tac_display;
 
+/* A simulation's part in a rollback. */
+typedef struct tac_rollback_table {
+    void (*list)(void *self, tac_inventory *inventory);
+    /* Before a save or a restore. False if out of memory. */
+    bool (*prepare)(void *self);
+    /* After either, when the marks have been cleared. */
+    void (*resume)(void *self);
+} tac_rollback_table;
+
 typedef struct tac_simulation {
     void *self; /* also the `user` of the game that the simulation presents */
     /* Makes room for more entities, which must not fail once the store has taken them. */
@@ -138,6 +147,7 @@ typedef struct tac_simulation {
     void (*save)(void *self, tac_codec *writer);
     void (*stage)(void *self, tac_world *staged, tac_codec *reader);
     void (*trade)(void *self, void *staged);
+    const tac_rollback_table *rollback;
 } tac_simulation;
 
 tac_status tac_world_attach(tac_world *world, const tac_simulation *simulation);

@@ -102,6 +102,7 @@ static tac_entity *move_in(tac_store *store, tac_entity *prepared) {
     *entity = *prepared;
     prepared->name = NULL;
     prepared->data = NULL;
+    marks_note(&store->marks, entity->slot);
     if (entity->name) name_of_text(entity->name)->slot = entity->slot;
     if (entity_is_alive(entity) && entity->residence != TAC_RESIDENCE_FIXTURE) {
         store->alive_count++;
@@ -167,7 +168,13 @@ bool tac_store_set_data(tac_store *store, tac_entity *entity, const void *data, 
     return true;
 }
 
+void tac_store_mark_changed(const tac_store *store) {
+    if (store->marks.count == 0) return;
+    for (uint32_t i = 0; i < store->changed.count; i++) marks_note(&store->marks, store->changed.items[i]);
+}
+
 static void publish_changes(tac_store *store) {
+    tac_store_mark_changed(store);
     store->last_changes.count = 0;
     for (uint32_t i = 0; i < store->changed.count; i++) {
         tac_entity *entity = store_entity(store, store->changed.items[i]);
@@ -182,6 +189,7 @@ static void free_oldest_graves(tac_store *store) {
     uint32_t freed = store->grave_counts[0];
     for (uint32_t i = 0; i < freed; i++) {
         tac_store_discard(store, store_entity(store, graves->items[i]));
+        marks_note(&store->marks, graves->items[i]);
         *TAC_PUSH(store->free_slots) = graves->items[i];
     }
     graves->count -= freed;
@@ -198,6 +206,34 @@ static void free_oldest_graves(tac_store *store) {
 void tac_store_finish_tick(tac_store *store) {
     publish_changes(store);
     free_oldest_graves(store);
+}
+
+static void hold_entities(const void *items, uint32_t count) {
+    for (const tac_entity *entity = items; count > 0; count--, entity++) {
+        if (entity->name) name_of_text(entity->name)->holders++;
+        if (entity->data) entity->data->holders++;
+    }
+}
+
+static void drop_entities(const tac_allocator *allocator, const void *items, uint32_t count) {
+    for (const tac_entity *entity = items; count > 0; count--, entity++) {
+        drop_name(allocator, entity->name);
+        drop_data(allocator, entity->data);
+    }
+}
+
+void tac_store_list(tac_store *store, tac_inventory *inventory) {
+    static const tac_custody names_and_data = {hold_entities, drop_entities};
+    inventory_add(inventory, (tac_holding){TAC_HOLDING_ENTITIES, store, sizeof(tac_entity), &store->marks,
+                                           &names_and_data, "entities"});
+    tac_id_index_list(store, inventory);
+    TAC_LIST_VALUE(inventory, store->alive_count);
+    TAC_LIST_VALUE(inventory, store->spawn_count);
+    TAC_LIST_VALUE(inventory, store->grave_counts);
+    TAC_LIST_ARRAY(inventory, store->free_slots);
+    TAC_LIST_ARRAY(inventory, store->graves);
+    TAC_LIST_ARRAY(inventory, store->changed);
+    TAC_LIST_ARRAY(inventory, store->last_changes);
 }
 
 void tac_store_release(tac_store *store) {

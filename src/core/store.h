@@ -6,7 +6,7 @@
 
 #include <tactus/entity.h>
 
-#include "support/memory.h"
+#include "core/inventory.h"
 
 typedef enum tac_residence {
     TAC_RESIDENCE_NONE, /* despawned, or never used */
@@ -45,14 +45,15 @@ enum { TAC_PAGE_SIZE = 128, TAC_GRAVE_TICKS = 2 };
 
 /* Finds slots by id: open addressing, at most half full. */
 typedef struct tac_id_index {
-    struct tac_id_cell *cells;
-    uint32_t capacity;
+    TAC_ARRAY(struct tac_id_cell) cells;
+    tac_marks marks;
 } tac_id_index;
 
 /* Every list of slots has room for all of them, so only a spawn or new data can run out of memory. */
 typedef struct tac_store {
     tac_allocator allocator;
     TAC_ARRAY(tac_entity *) pages;
+    tac_marks marks; /* by slot; one that is among the changed need not have its own yet */
     uint32_t slot_count, alive_count, spawn_count;
     bool shared; /* with other regions: see sharing.h */
     tac_id_index index;
@@ -120,5 +121,9 @@ bool tac_store_set_data(tac_store *store, tac_entity *entity, const void *data, 
 
 /* Publishes the tick's changes, and frees the slots that nothing can name any more. */
 void tac_store_finish_tick(tac_store *store);
+
+/* For a rollback. */
+void tac_store_list(tac_store *store, tac_inventory *inventory);
+void tac_store_mark_changed(const tac_store *store);
 
 void tac_store_release(tac_store *store);

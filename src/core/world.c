@@ -1,6 +1,7 @@
 /* A world's life and state, and walking what it holds. */
 #include "core/world.h"
 
+#include "core/rollback/rollback.h"
 #include "support/hash.h"
 #include "support/sized.h"
 
@@ -31,6 +32,7 @@ tac_status tac_world_destroy(tac_world *world) {
     if (!world) return TAC_OK;
     if (world->ticking || world->sealed) return tac_fail(TAC_ERR_BUSY, "a hook cannot destroy its world");
     tac_allocator allocator = world->store.allocator;
+    tac_rollback_destroy(world->rollback);
     if (world->simulation.self) world->simulation.destroy(world->simulation.self);
     tac_store_release(&world->store);
     tac_players_release(&world->players, &allocator);
@@ -44,6 +46,7 @@ tac_status tac_world_attach(tac_world *world, const tac_simulation *simulation) 
     if (world->simulation.self) return tac_fail(TAC_ERR_ARGUMENT, "world: has physics already");
     if (!world->staged && tac_world_next_proxy(world, NULL))
         return tac_fail(TAC_ERR_ARGUMENT, "world: has proxies without physics");
+    tac_rollback_forget(world->rollback);
     world->simulation = *simulation;
     return TAC_OK;
 }

@@ -7,8 +7,9 @@
 
 struct tac_world {
     tac_store store;
-    tac_simulation simulation;  /* all NULL without one */
-    const tac_sharing *sharing; /* or NULL */
+    tac_simulation simulation;     /* all NULL without one */
+    struct tac_rollback *rollback; /* or NULL */
+    const tac_sharing *sharing;    /* or NULL */
 
     tac_id (*new_id)(void *user);
     void *new_id_user;

@@ -166,6 +166,11 @@ tac_status tac_apply(void *self, tac_entity *entity, const tac_command *command)
     tac_float_mode mode = tac_float_mode_enter();
     tac_sight_ensure(physics, entity->slot);
     physics->schedule.order++;
+    if (command->kind < TAC_COMMAND_FIRST_OF_SIMULATION) {
+        mark_body(physics, entity->slot); /* these leave its pairs alone, or disturb it */
+    } else {
+        tac_mark_body_and_pairs(physics, entity->slot);
+    }
     tac_status status = apply_to_seen(physics, entity, command);
     tac_float_mode_leave(mode);
     return status;

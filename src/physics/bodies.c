@@ -28,6 +28,8 @@ void tac_body_take_shape(tac_body *body, const tac_shape *shape) {
 
 tac_extras *tac_bodies_need_extras(tac_bodies *bodies, uint32_t slot) {
     tac_body *body = &bodies->records.items[slot];
+    marks_note(&bodies->marks, slot);
+    marks_note(&bodies->extras_marks, body->extras);
     if (body->extras != TAC_NONE) return &bodies->extras.items[body->extras];
 
     tac_extras *extras;
@@ -38,6 +40,7 @@ tac_extras *tac_bodies_need_extras(tac_bodies *bodies, uint32_t slot) {
         bodies->first_free_extras = extras->slot;
     }
     body->extras = (uint32_t)(extras - bodies->extras.items);
+    marks_note(&bodies->extras_marks, body->extras);
     *extras = (tac_extras){.slot = slot,
                            .parent = TAC_NONE,
                            .first_child = TAC_NONE,

@@ -77,6 +77,7 @@ typedef struct tac_bodies {
     TAC_ARRAY(tac_body) records;
     TAC_ARRAY(tac_extras) extras;
     uint32_t first_free_extras;
+    tac_marks marks, extras_marks;
     tac_indices unseen;    /* in order of spawning; some may since have been seen or despawned */
     tac_indices forced;    /* those that have a force, or had */
     tac_indices disturbed; /* by commands: their pairs must be found and judged anew before the steps */

@@ -7,6 +7,7 @@
 
 void tac_disturb(tac_physics *physics, uint32_t slot) {
     tac_body *body = body_at(physics, slot);
+    tac_mark_body_and_pairs(physics, slot);
     body->order = physics->schedule.order;
     if (!body->disturbed) *TAC_PUSH(physics->bodies.disturbed) = slot;
     body->disturbed = true;

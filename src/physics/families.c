@@ -8,7 +8,8 @@ void tac_families_attach(tac_physics *physics, uint32_t slot, uint32_t parent) {
     tac_extras *parents = tac_bodies_need_extras(&physics->bodies, parent);
     extras->parent = parent;
     extras->next_sibling = parents->first_child;
-    if (parents->first_child != TAC_NONE) extras_at(physics, parents->first_child)->previous_sibling = slot;
+    if (parents->first_child != TAC_NONE)
+        extras_to_change(physics, parents->first_child)->previous_sibling = slot;
     parents->first_child = slot;
 
     const tac_entity *entity = entity_at(physics, slot);
@@ -21,12 +22,12 @@ void tac_families_attach(tac_physics *physics, uint32_t slot, uint32_t parent) {
 void tac_families_detach(tac_physics *physics, uint32_t slot) {
     const tac_extras *extras = extras_at(physics, slot);
     if (extras->next_sibling != TAC_NONE) {
-        extras_at(physics, extras->next_sibling)->previous_sibling = extras->previous_sibling;
+        extras_to_change(physics, extras->next_sibling)->previous_sibling = extras->previous_sibling;
     }
     if (extras->previous_sibling != TAC_NONE) {
-        extras_at(physics, extras->previous_sibling)->next_sibling = extras->next_sibling;
+        extras_to_change(physics, extras->previous_sibling)->next_sibling = extras->next_sibling;
     } else {
-        extras_at(physics, extras->parent)->first_child = extras->next_sibling;
+        extras_to_change(physics, extras->parent)->first_child = extras->next_sibling;
     }
     body_at(physics, slot)->attached = false;
 }

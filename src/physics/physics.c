@@ -102,6 +102,7 @@ static tac_status set_up(tac_physics *physics, const tac_physics_def *def) {
                                  .save = tac_snapshot_save,
                                  .stage = tac_snapshot_stage,
                                  .trade = tac_snapshot_trade,
+                                 .rollback = &TAC_PHYSICS_ROLLBACK,
                                  .destroy = destroy,
                                  .history_reach = history_reach};
     tac_transfer_fill_in(&simulation);

@@ -14,6 +14,7 @@
 #include "physics/history/history.h"
 #include "physics/joints/joints.h"
 #include "physics/profile.h"
+#include "physics/rollback.h"
 #include "physics/shells/gate.h"
 #include "physics/solver/awake.h"
 #include "physics/solver/solver.h"
@@ -46,6 +47,7 @@ struct tac_physics {
     tac_gate gate;
     tac_events events;
     tac_profile profile;
+    tac_rollback_notes rollback;
 };
 
 static inline tac_entity *entity_at(const tac_physics *physics, uint32_t slot) {
@@ -88,6 +90,24 @@ static inline bool body_is_joined(const tac_physics *physics, uint32_t slot) {
 
 static inline void refresh_joints(tac_physics *physics, uint32_t slot) {
     if (body_at(physics, slot)->extras != TAC_NONE) tac_joints_refresh(physics, slot);
+}
+
+/* Whether a rollback has a copy of any body. */
+static inline bool has_rollback(const tac_physics *physics) {
+    return physics->bodies.marks.count > 0;
+}
+
+/* With its entity and its extras: see rollback.h. */
+static inline void mark_body(const tac_physics *physics, uint32_t slot) {
+    if (!has_rollback(physics)) return;
+    marks_note(&physics->store->marks, slot);
+    marks_note(&physics->bodies.marks, slot);
+    marks_note(&physics->bodies.extras_marks, body_at(physics, slot)->extras);
+}
+
+static inline tac_extras *extras_to_change(const tac_physics *physics, uint32_t slot) {
+    mark_body(physics, slot);
+    return extras_at(physics, slot);
 }
 
 /* Whether physics takes calls now. */

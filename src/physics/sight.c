@@ -23,6 +23,7 @@ void tac_sight_expect(void *self, tac_entity *entity) {
     *body_at(physics, entity->slot) =
         (tac_body){.first_edge = TAC_NONE, .extras = TAC_NONE, .order = ++physics->schedule.order};
     tac_history_note_spawn(physics, entity->slot);
+    mark_body(physics, entity->slot);
     if (entity_is_alive(entity)) *TAC_PUSH(bodies->unseen) = entity->slot;
 }
 

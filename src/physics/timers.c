@@ -8,7 +8,7 @@ static bool is_before(tac_timer a, tac_timer b) {
 
 static void put(tac_physics *physics, uint32_t place, tac_timer timer) {
     physics->timers.items[place] = timer;
-    extras_at(physics, timer.slot)->timer = place;
+    extras_to_change(physics, timer.slot)->timer = place;
 }
 
 /* Fills a hole in the heap with a timer, which then rises or sinks to where it belongs. */
@@ -31,7 +31,7 @@ static uint64_t earlier_tick(uint64_t a, uint64_t b) {
 
 void tac_timers_update(tac_physics *physics, uint32_t slot) {
     tac_timers *timers = &physics->timers;
-    tac_extras *extras = extras_at(physics, slot);
+    tac_extras *extras = extras_to_change(physics, slot);
     uint64_t tick =
         earlier_tick(extras->arm_tick, earlier_tick(extras->settle_tick, extras->source_end_tick));
     uint32_t place = extras->timer;

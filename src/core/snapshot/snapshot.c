@@ -2,6 +2,7 @@
  * once nothing can fail any more. */
 #include <tactus/snapshot.h>
 
+#include "core/rollback/rollback.h"
 #include "core/snapshot/hooks.h"
 #include "core/snapshot/sections.h"
 #include "support/envelope.h"
@@ -112,6 +113,7 @@ static tac_status load_game(tac_world *world, const tac_game *game, tac_span sta
 }
 
 static void trade_contents(tac_world *world, tac_world *staged) {
+    tac_rollback_forget(world->rollback);
     if (world->simulation.self) world->simulation.trade(world->simulation.self, staged->simulation.self);
     staged->store.shared = world->store.shared;
     TAC_SWAP(tac_store, world->store, staged->store);

@@ -200,6 +200,7 @@ bool tac_culling_update(tac_physics *physics) {
         tac_body *body = body_at(physics, slot);
         body->under_review = false;
         if (!should_switch(physics, slot)) continue;
+        mark_body(physics, slot);
         body->culled = !body->culled;
         review->items[switching++] = slot;
     }

@@ -34,6 +34,7 @@ void tac_broadphase_release(tac_broadphase *broadphase, const tac_allocator *all
 
 void tac_broadphase_misplace(tac_physics *physics, uint32_t slot) {
     tac_body *body = body_at(physics, slot);
+    mark_body(physics, slot);
     if (!body->misplaced) *TAC_PUSH(physics->broadphase.misplaced) = slot;
     body->misplaced = true;
 }

@@ -18,6 +18,7 @@ static bool reserve_for_change(tac_tree *tree, const tac_allocator *allocator, u
 
 static void free_node(tac_tree *tree, uint32_t index) {
     tree->links.items[index] = (tac_node_link){.place = tree->first_free};
+    marks_note(&tree->node_marks, index);
     tree->first_free = index;
     tree->free_count++;
 }
@@ -34,6 +35,7 @@ static void refit_above(tac_tree *tree, uint32_t index) {
         tac_tree_entry held = node_entry(parent, place % TAC_TREE_WIDTH), summary = tree_summary(tree, index);
         if (entry_covers(held, summary) && entry_covers(summary, held)) return;
         node_write(parent, place % TAC_TREE_WIDTH, summary);
+        marks_note(&tree->node_marks, place / TAC_TREE_WIDTH);
     }
 }
 
@@ -165,6 +167,7 @@ static void detach(tac_tree *tree, uint32_t place) {
         free_node(tree, tree->root);
         tree->root = only_child;
         tree->links.items[only_child].place = TAC_NONE;
+        marks_note(&tree->node_marks, only_child);
     }
 }
 
@@ -201,6 +204,7 @@ bool tac_tree_update(tac_tree *tree, const tac_allocator *allocator, tac_tree_en
     uint32_t place = tree->places.items[item.child & ~TAC_TREE_ITEM];
     if (may_stay(tree, place, item.box)) {
         node_write(&tree->nodes.items[place / TAC_TREE_WIDTH], place % TAC_TREE_WIDTH, item);
+        marks_note(&tree->node_marks, place / TAC_TREE_WIDTH);
         refit_above(tree, place / TAC_TREE_WIDTH);
         return true;
     }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "physics/geometry/bounds.h"
-#include "support/memory.h"
+#include "support/marks.h"
 
 enum {
     TAC_TREE_WIDTH = 8,
@@ -40,6 +40,7 @@ typedef struct tac_tree {
     uint32_t root;      /* meaningful only if there are items */
     uint32_t item_count;
     uint32_t first_free, free_count;
+    tac_marks node_marks, place_marks; /* the first is for links too */
 } tac_tree;
 
 /* An item or a node, with what its parent knows of it. */

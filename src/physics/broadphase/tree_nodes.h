@@ -43,10 +43,13 @@ static inline void tree_grow_leaf(tac_tree *tree, uint32_t item, tac_box box) {
 /* Writes an entry, and tells its child where it now is. */
 static inline void tree_put(tac_tree *tree, uint32_t index, uint32_t lane, tac_tree_entry entry) {
     node_write(&tree->nodes.items[index], lane, entry);
+    marks_note(&tree->node_marks, index);
     uint32_t place = index * TAC_TREE_WIDTH + lane;
     if (entry.child & TAC_TREE_ITEM) {
+        marks_note(&tree->place_marks, entry.child & ~TAC_TREE_ITEM);
         tree->places.items[entry.child & ~TAC_TREE_ITEM] = place;
     } else {
+        marks_note(&tree->node_marks, entry.child);
         tree->links.items[entry.child].place = place;
     }
 }
@@ -58,6 +61,7 @@ static inline void tree_append(tac_tree *tree, uint32_t index, tac_tree_entry en
 static inline void tree_empty_node(tac_tree *tree, uint32_t index) {
     for (uint32_t lane = 0; lane < TAC_TREE_WIDTH; lane++) node_clear_lane(&tree->nodes.items[index], lane);
     tree->links.items[index].count = 0;
+    marks_note(&tree->node_marks, index);
 }
 
 /* There must be room. */

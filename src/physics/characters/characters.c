@@ -42,7 +42,7 @@ void tac_characters_remove(tac_physics *physics, uint32_t slot) {
     tac_characters *characters = &physics->characters;
     uint32_t index = extras_at(physics, slot)->character;
     characters->walkers.items[index] = characters->walkers.items[--characters->walkers.count];
-    extras_at(physics, characters->walkers.items[index].slot)->character = index;
+    extras_to_change(physics, characters->walkers.items[index].slot)->character = index;
     extras_at(physics, slot)->character = TAC_NONE;
     body_at(physics, slot)->character = false;
 }

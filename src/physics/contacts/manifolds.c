@@ -89,6 +89,13 @@ void tac_manifolds_cool(tac_physics *physics, const tac_pair *pair) {
     }
 }
 
+/* For a manifold that comes or goes, and so changes its bodies' colours. */
+static void mark_with_bodies(const tac_physics *physics, const tac_pair *pair, uint32_t index) {
+    marks_note(&physics->manifolds.marks, index);
+    mark_body(physics, pair->slots[0]);
+    mark_body(physics, pair->slots[1]);
+}
+
 /* A manifold joins two islands, which must then both be awake. */
 static void wake_sleepers(tac_physics *physics, const tac_pair *pair) {
     for (int side = 0; side < 2; side++) {
@@ -105,6 +112,7 @@ bool tac_manifolds_add(tac_physics *physics, tac_pair *pair, const tac_manifold 
     tac_body *a = body_at(physics, pair->slots[0]), *b = body_at(physics, pair->slots[1]);
     tac_manifold *manifold = manifold_at(physics, index);
     *manifold = *draft;
+    mark_with_bodies(physics, pair, index);
     manifold->colour = take_colour(a, b);
     take_material(manifold, a, b);
     manifold->next = pair->manifold;
@@ -116,6 +124,7 @@ bool tac_manifolds_add(tac_physics *physics, tac_pair *pair, const tac_manifold 
 void tac_manifolds_remove(tac_physics *physics, const tac_pair *pair, uint32_t first) {
     for (uint32_t index = first, next; index != TAC_NONE; index = next) {
         tac_manifold *manifold = manifold_at(physics, index);
+        mark_with_bodies(physics, pair, index);
         set_listed(physics, pair, index, false);
         if (manifold->colour != TAC_NO_COLOUR) {
             body_at(physics, pair->slots[0])->colours &= ~(1U << manifold->colour);

@@ -22,6 +22,7 @@ typedef struct tac_listed_manifold {
 
 typedef struct tac_manifolds {
     TAC_ARRAY(tac_manifold) records;
+    tac_marks marks;
     uint32_t first_free;
     TAC_ARRAY(tac_listed_manifold) listed; /* those whose dynamic bodies are awake; there is room for all */
 } tac_manifolds;

@@ -46,6 +46,7 @@ static void set_active(tac_physics *physics, uint32_t index, bool active) {
     tac_pair *pair = pair_at(physics, index);
     if (active == (pair->active != TAC_NONE)) return;
     if (active) {
+        tac_mark_pair(physics, index);
         pair->impulse = tac_pairs_impulse(physics, pair);
         pair->active = list->count;
         *TAC_PUSH(*list) = index;
@@ -83,11 +84,21 @@ void tac_pairs_refresh_shells(tac_physics *physics, uint32_t slot) {
     }
 }
 
+/* All that linking or unlinking an edge writes. Half of TAC_NONE is past the end of any marks. */
+static void mark_links(const tac_physics *physics, uint32_t edge) {
+    const tac_pair *pair = edge_pair(&physics->pairs, edge);
+    mark_body(physics, pair->slots[edge % 2]);
+    marks_note(&physics->pairs.marks, edge / 2);
+    marks_note(&physics->pairs.marks, pair->next[edge % 2] / 2);
+    marks_note(&physics->pairs.marks, pair->previous[edge % 2] / 2);
+}
+
 static void link_edge(tac_physics *physics, uint32_t edge) {
     tac_pair *pair = edge_pair(&physics->pairs, edge);
     uint32_t *first = &body_at(physics, pair->slots[edge % 2])->first_edge;
     pair->previous[edge % 2] = TAC_NONE;
     pair->next[edge % 2] = *first;
+    mark_links(physics, edge);
     if (*first != TAC_NONE) edge_pair(&physics->pairs, *first)->previous[*first % 2] = edge;
     *first = edge;
 }
@@ -95,6 +106,7 @@ static void link_edge(tac_physics *physics, uint32_t edge) {
 static void unlink_edge(tac_physics *physics, uint32_t edge) {
     const tac_pair *pair = edge_pair(&physics->pairs, edge);
     uint32_t next = pair->next[edge % 2], previous = pair->previous[edge % 2];
+    mark_links(physics, edge);
     if (next != TAC_NONE) edge_pair(&physics->pairs, next)->previous[next % 2] = previous;
     if (previous != TAC_NONE) {
         edge_pair(&physics->pairs, previous)->next[previous % 2] = next;
@@ -194,6 +206,7 @@ void tac_pairs_part(tac_physics *physics, uint32_t index) {
 
 static void end_pair(tac_physics *physics, uint32_t index, tac_reason reason) {
     tac_pair *pair = pair_at(physics, index);
+    tac_mark_pair(physics, index);
     if (pair->touching)
         tac_touch_end(physics, pair, reason, schedule_moment(&physics->schedule, physics->schedule.order));
     if (pair->manifold != TAC_NONE) {

@@ -8,7 +8,7 @@
 #include <tactus/events.h>
 
 #include "physics/solver/kernels.h"
-#include "support/memory.h"
+#include "support/marks.h"
 
 typedef struct tac_pair {
     uint32_t slots[2]; /* if either is dynamic, the first is */
@@ -49,6 +49,7 @@ typedef struct tac_pair {
 
 typedef struct tac_pairs {
     TAC_ARRAY(tac_pair) records; /* a free one has no first slot, and the next free one as its second */
+    tac_marks marks;
     uint32_t first_free;
     uint32_t count, parked_count, bullet_count;
     tac_indices active; /* those with an awake body; there is room for all */

@@ -88,7 +88,7 @@ static void attach_side(tac_physics *physics, uint32_t index, uint32_t side) {
 
 static void detach_side(tac_physics *physics, const tac_joint *joint, uint32_t side) {
     uint32_t next = joint->next[side], previous = joint->previous[side];
-    uint32_t *link = previous == TAC_NONE ? &extras_at(physics, joint->slots[side])->first_joint
+    uint32_t *link = previous == TAC_NONE ? &extras_to_change(physics, joint->slots[side])->first_joint
                                           : &edge_joint(physics, previous)->next[previous % 2];
     *link = next;
     if (next != TAC_NONE) edge_joint(physics, next)->previous[next % 2] = previous;

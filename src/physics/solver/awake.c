@@ -60,6 +60,7 @@ void tac_awake_add(tac_physics *physics, uint32_t slot) {
     tac_awake *awake = &physics->awake;
     const tac_body *body = body_at(physics, slot);
     tac_history_note_motion(physics, slot);
+    mark_body(physics, slot);
     awake->indices.items[slot] = awake->movers.count;
     *TAC_PUSH(awake->movers) = (tac_mover){.constants = constants_of(physics, body),
                                            .entity = entity_at(physics, slot),

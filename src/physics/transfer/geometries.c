@@ -187,42 +187,87 @@ static const tac_geometry *read_geometry(tac_physics *physics, tac_codec *reader
     return stocked.geometry;
 }
 
-/* A geometry that is not known gets the next number. */
-static uint32_t number_of(tac_codec *writer, tac_geometry_list *known, const tac_geometry *geometry) {
-    uint64_t hash = hash_word(TAC_HASH_SEED, (uintptr_t)geometry);
-    tac_probe probe = lookup_begin(&known->by_address, hash);
-    for (uint32_t number; codec_is_sound(writer) && (number = lookup_next(&probe)) != TAC_NONE;) {
-        if (known->numbered.items[number] == geometry) return number;
+typedef struct tac_written_geometry {
+    const tac_geometry *geometry;
+    uint32_t number;
+    uint32_t start, size; /* of its bytes in the output */
+} written_geometry;
+
+/* Takes back the bytes that have just been written if an earlier geometry has the same, and takes its number.
+ */
+static void share_if_repeated(tac_buffer *output, tac_geometry_list *known, written_geometry *latest) {
+    tac_span bytes = {output->items + latest->start, latest->size};
+    uint64_t checksum = tac_checksum(bytes);
+    tac_probe probe = lookup_begin(&known->by_content, checksum);
+    for (uint32_t i; (i = lookup_next(&probe)) != TAC_NONE;) {
+        const written_geometry *earlier = &known->written.items[i];
+        if (earlier->size != bytes.size ||
+            memcmp(output->items + earlier->start, bytes.bytes, bytes.size) != 0)
+            continue;
+        latest->number = earlier->number;
+        tac_buffer_patch_u32(output, latest->start - sizeof latest->number, latest->number);
+        output->count = latest->start;
+        return;
     }
-    if (tac_codec_got_memory(writer, tac_lookup_reserve_one(&known->by_address, writer->allocator)))
-        tac_lookup_add(&known->by_address, hash, known->numbered.count);
-    return known->numbered.count;
+    tac_lookup_add(&known->by_content, checksum, known->written.count);
+    known->number_count++;
 }
 
-/* Its number among the known. The next number stands for a new one, whose bytes follow. */
+/* A geometry is coded as its number. The next number stands for a new one, whose bytes follow. */
+static void write_numbered(tac_physics *physics, tac_codec *writer, tac_geometry_list *known,
+                           const tac_geometry *geometry) {
+    uint64_t hash = hash_word(TAC_HASH_SEED, (uintptr_t)geometry);
+    tac_probe probe = lookup_begin(&known->by_address, hash);
+    for (uint32_t i; (i = lookup_next(&probe)) != TAC_NONE;) {
+        if (known->written.items[i].geometry != geometry) continue;
+        tac_code_u32(writer, &known->written.items[i].number);
+        return;
+    }
+    written_geometry latest = {.geometry = geometry, .number = known->number_count};
+    tac_code_u32(writer, &latest.number);
+    latest.start = writer->output->count;
+    write_geometry(physics, writer, geometry);
+    latest.size = writer->output->count - latest.start;
+    const tac_allocator *allocator = physics->allocator;
+    if (!tac_codec_got_memory(writer, TAC_RESERVE_ONE(allocator, known->written) &&
+                                          tac_lookup_reserve_one(&known->by_address, allocator) &&
+                                          tac_lookup_reserve_one(&known->by_content, allocator)))
+        return;
+    share_if_repeated(writer->output, known, &latest);
+    tac_lookup_add(&known->by_address, hash, known->written.count);
+    *TAC_PUSH(known->written) = latest;
+}
+
+/* NULL after an error. */
+static const tac_geometry *read_numbered(tac_physics *physics, tac_codec *reader, tac_geometry_list *known,
+                                         tac_shape_type type) {
+    uint32_t number = 0;
+    tac_code_u32(reader, &number);
+    if (!tac_codec_require(reader, number <= known->read.count,
+                           "shape.geometry: refers to one that has not been given"))
+        return NULL;
+    if (number == known->read.count) {
+        if (!tac_codec_got_memory(reader, TAC_RESERVE_ONE(physics->allocator, known->read))) return NULL;
+        *TAC_PUSH(known->read) = read_geometry(physics, reader, type);
+    }
+    return known->read.items[number];
+}
+
 static void code_geometry(tac_physics *physics, tac_codec *codec, tac_geometry_list *known,
                           tac_shape *shape) {
-    uint32_t number = codec_reads(codec) ? 0 : number_of(codec, known, shape->geometry);
-    tac_code_u32(codec, &number);
-    if (!tac_codec_require(codec, number <= known->numbered.count,
-                           "shape.geometry: refers to one that has not been given"))
-        return;
-    if (number < known->numbered.count) {
-        shape->geometry = known->numbered.items[number];
-        return;
-    }
-    if (!tac_codec_got_memory(codec, TAC_RESERVE_ONE(physics->allocator, known->numbered))) return;
     if (codec_reads(codec)) {
-        shape->geometry = read_geometry(physics, codec, shape->type);
+        shape->geometry = read_numbered(physics, codec, known, shape->type);
     } else {
-        write_geometry(physics, codec, shape->geometry);
+        write_numbered(physics, codec, known, shape->geometry);
     }
-    *TAC_PUSH(known->numbered) = shape->geometry;
 }
 
 void tac_geometry_list_release(tac_geometry_list *known, const tac_allocator *allocator) {
-    TAC_RELEASE(allocator, known->numbered);
+    TAC_RELEASE(allocator, known->read);
+    TAC_RELEASE(allocator, known->written);
     tac_lookup_release(&known->by_address, allocator);
+    tac_lookup_release(&known->by_content, allocator);
+    known->number_count = 0;
 }
 
 static void code_shape_up_to(tac_physics *physics, tac_codec *codec, tac_geometry_list *known,

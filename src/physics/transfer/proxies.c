@@ -16,6 +16,7 @@ void tac_proxies_halt(tac_physics *physics, uint32_t slot) {
 
 static void rehouse_body(tac_physics *physics, uint32_t slot, tac_residence residence) {
     tac_body *body = body_at(physics, slot);
+    tac_mark_body_and_pairs(physics, slot);
     entity_at(physics, slot)->residence = (uint8_t)residence;
     if (residence == TAC_RESIDENCE_PROXY) {
         body->dynamic_at_home = body_is_dynamic(body);

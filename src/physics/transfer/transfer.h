@@ -6,10 +6,12 @@
 #include "core/simulation.h"
 #include "support/lookup.h"
 
-/* Geometries, numbered in the order of their first use. */
+/* Geometries, numbered in the order of their first use. Two with the same content have one number. */
 typedef struct tac_geometry_list {
-    TAC_ARRAY(const tac_geometry *) numbered;
-    tac_lookup by_address; /* a writer's */
+    TAC_ARRAY(const tac_geometry *) read; /* by number */
+    TAC_ARRAY(struct tac_written_geometry) written;
+    tac_lookup by_address, by_content; /* among the written */
+    uint32_t number_count;
 } tac_geometry_list;
 
 typedef struct tac_transfer {
