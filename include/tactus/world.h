@@ -60,7 +60,8 @@ enum {
     TAC_CHANGE_MOTION = 1 << 2, /**< Its pose or velocity was written, by the game or by physics. */
     TAC_CHANGE_TAG = 1 << 3,
     TAC_CHANGE_DATA = 1 << 4,
-    TAC_CHANGE_COLLIDER = 1 << 5 /**< Its shape, shell, filter or any other field of its collider. */
+    TAC_CHANGE_COLLIDER = 1 << 5,  /**< Its shape, shell, filter or any other field of its collider. */
+    TAC_CHANGE_TELEPORTED = 1 << 6 /**< With TAC_CHANGE_MOTION: it did not travel to its new pose. */
 };
 
 typedef struct tac_change {

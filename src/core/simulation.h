@@ -51,9 +51,12 @@ typedef struct tac_look {
     float shell_scale;
     tac_id parent;
     const void *geometry; /* or NULL */
-    tac_vec3 low, high;   /* from its position, along the world's axes; they hold until it is teleported */
+    /* Its bounds along the world's axes, from its position. A static body's hold for its present pose. Any
+     * other's hold for every pose, and are centred on it. */
+    tac_vec3 centre, half;
 } tac_look;
 
+enum { TAC_SHOWN_STATIC = 2, TAC_SHOWN_NO_BODY = 3 };
 enum { TAC_SHOWN_START, TAC_SHOWN_STOP };
 enum { TAC_SHOWN_DESPAWNED = 2, TAC_SHOWN_CULLED = 5 };
 enum { TAC_SHOWN_SENSOR = 1, TAC_SHOWN_ON_SHELL_A = 2, TAC_SHOWN_ON_SHELL_B = 4, TAC_SHOWN_REACHED_BODY = 8 };

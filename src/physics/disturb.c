@@ -27,6 +27,7 @@ void tac_disturb_switches(tac_physics *physics, uint32_t slot) {
     if (present != body->present) {
         tac_history_note_form(physics, slot);
         body->present = present;
+        store_mark(physics->store, entity_at(physics, slot), TAC_CHANGE_COLLIDER);
         tac_disturb(physics, slot);
         tac_broadphase_misplace(physics, slot);
         if (!present) tac_pairs_end_ruled_out(physics, slot, TAC_REASON_DISABLED);

@@ -39,3 +39,9 @@ static inline tac_id parent_id(const tac_physics *physics, uint32_t slot) {
     uint32_t head = family_head(physics, slot);
     return head == slot ? (tac_id){0, 0} : entity_at(physics, head)->id;
 }
+
+/* What is static or culled is not awake either, but does not count as asleep. */
+static inline bool body_is_asleep(const tac_physics *physics, uint32_t slot) {
+    return !awake_index(physics, slot) && !body_at(physics, slot)->culled &&
+           !body_is_static(body_at(physics, family_head(physics, slot)));
+}

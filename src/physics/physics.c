@@ -4,6 +4,7 @@
 #include <tactus/limits.h>
 
 #include "physics/apply.h"
+#include "physics/display/display.h"
 #include "physics/sight.h"
 #include "physics/snapshot/snapshot.h"
 #include "physics/transfer/geometries.h"
@@ -104,6 +105,7 @@ static tac_status set_up(tac_physics *physics, const tac_physics_def *def) {
                                  .trade = tac_snapshot_trade,
                                  .rollback = &TAC_PHYSICS_ROLLBACK,
                                  .destroy = destroy,
+                                 .display = &tac_physics_display,
                                  .history_reach = history_reach};
     tac_transfer_fill_in(&simulation);
     TAC_TRY(tac_world_attach(physics->world, &simulation));

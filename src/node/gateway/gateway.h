@@ -12,11 +12,10 @@
 
 #include <stdio.h>
 
-#include "core/simulation.h"
-#include "node/replication/protocol.h"
+#include "node/replication/bulletin.h"
+#include "node/replication/news.h"
 
 typedef struct tac_gateway tac_gateway;
-typedef struct tac_bulletin tac_bulletin;
 
 /* Zero gives each field its default. Text is copied. */
 typedef struct tac_gateway_def {
@@ -72,48 +71,26 @@ typedef struct tac_request {
 const tac_request *tac_gateway_take(tac_gateway *gateway, size_t *count);
 
 /* The answers. One for a connection or a player that is not here is dropped; if an admitted connection has
- * gone meanwhile, a TAC_REQUEST_LOST follows. A player's earlier connection is closed as `replaced`. `url`
- * goes with TAC_GOODBYE_MOVED, and is otherwise NULL. A dismissal gives no TAC_REQUEST_LOST. */
+ * gone meanwhile, a TAC_REQUEST_LOST follows. A player's earlier connection is closed as `replaced`. `text`
+ * is the URL for TAC_GOODBYE_MOVED, and otherwise a detail for people, or NULL. A dismissal gives no
+ * TAC_REQUEST_LOST. */
 void tac_gateway_admit(tac_gateway *gateway, uint64_t connection, tac_id player, uint64_t last_input);
-void tac_gateway_refuse(tac_gateway *gateway, uint64_t connection, tac_goodbye reason, const char *url);
+void tac_gateway_refuse(tac_gateway *gateway, uint64_t connection, tac_goodbye reason, const char *text);
 void tac_gateway_acknowledge(tac_gateway *gateway, tac_id player, uint64_t number);
 void tac_gateway_tell(tac_gateway *gateway, tac_id player, tac_span message); /* nil tells every client */
-void tac_gateway_dismiss(tac_gateway *gateway, tac_id player, tac_goodbye reason, const char *url);
-
-/* What a region adds to its bulletins. */
-typedef struct tac_border_news {
-    void *user;
-    uint32_t (*owner_of)(void *user, const tac_entity *entity); /* a region, or TAC_NONE */
-    /* Entities whose owner or residence has changed. Their open contacts are read again too. */
-    const tac_id *rehoused;
-    size_t rehoused_count;
-    /* Neighbours' committed events, oldest first. A side's incarnation is ignored. Those that name an entity
-     * which is not here, start an open contact or stop a closed one are dropped. */
-    const tac_shown_event *events;
-    size_t event_count;
-    /* The contacts that neighbours now hold open, as starts. They make up for lost events: one that is
-     * missing starts, and one whose keeper is a proxy stops as `culled` once it has not been listed for a
-     * second. */
-    const tac_shown_event *open_contacts;
-    size_t open_contact_count;
-} tac_border_news;
-
-typedef struct tac_tick_news {
-    tac_world *world;     /* NULL if there is none, as on a standby: the bulletin then has answers only */
-    const tac_game *game; /* for its `visibility`; may be NULL */
-    uint64_t work_ns;     /* of the tick, for the viewer's graph */
-    bool paused;
-    const tac_border_news *border; /* NULL on a lone node */
-} tac_tick_news;
+void tac_gateway_dismiss(tac_gateway *gateway, tac_id player, tac_goodbye reason, const char *text);
 
 /* The first bulletin, and the first after tac_gateway_start_afresh, reads the whole world; the others read
  * what changed. After TAC_ERR_MEMORY the gateway has started afresh, and the driver may go on. */
 tac_status tac_gateway_compose(tac_gateway *gateway, const tac_tick_news *news, tac_bulletin **bulletin);
 
-/* Both take the bulletin over, and may be called from any thread. Release in the order of composing. Having
- * discarded one, discard all later ones and start afresh. */
+/* Takes the bulletin over. Any thread may call it, or tac_bulletin_discard in its place. Release in the order
+ * of composing. Having discarded one, discard all later ones and start afresh. */
 void tac_gateway_release(tac_gateway *gateway, tac_bulletin *bulletin);
-void tac_bulletin_discard(tac_bulletin *bulletin);
+
+/* The box in x and z around all that clients could see in the last bulletin, which is endless if one sees the
+ * whole world. False if none sees anything. */
+bool tac_gateway_sight(const tac_gateway *gateway, double min_xz[2], double max_xz[2]);
 
 /* For when the world is replaced or dropped. Forgets it and any answers not yet composed, and closes every
  * connection whose hello has been taken, with no TAC_REQUEST_LOST: TAC_GOODBYE_RESTARTED makes them join

@@ -65,13 +65,11 @@ tac_status tac_physics_read_body(tac_physics *physics, tac_id id, tac_body_state
     uint32_t slot = 0;
     TAC_TRY(tac_sight_resolve(physics, id, &slot));
     const tac_body *body = body_at(physics, slot);
-    uint32_t head = family_head(physics, slot);
-    bool could_be_awake = !body_is_static(body_at(physics, head)) && !body->culled;
 
     tac_float_mode mode = tac_float_mode_enter();
     tac_body_state read = {.mass = body_is_dynamic(body) ? body_mass(body).mass : 0,
                            .centre_of_mass = body_pivot(body),
-                           .asleep = could_be_awake && !awake_index(physics, slot),
+                           .asleep = body_is_asleep(physics, slot),
                            .culled = body->culled,
                            .collides = body_collides(body)};
     read.local_position = body->attached ? extras_at(physics, slot)->local_position : vec3_splat(0);
