@@ -6,11 +6,15 @@
 
 #include "cli/cluster/cluster.h"
 #include "cli/new.h"
+#include "cli/replay.h"
 #include "cli/run/arguments.h"
+#include "cli/serve/serve.h"
 #include "cli/simd.h"
 
 static const subcommand *const SUBCOMMANDS[] = {
     &RUN_COMMAND,
+    &SERVE_COMMAND,
+    &REPLAY_COMMAND,
     &NEW_COMMAND,
     &CLUSTER_COMMAND,
     NULL,
