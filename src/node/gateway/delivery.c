@@ -72,7 +72,7 @@ static void deliver_bulletin(tac_server *server, tac_bulletin *bulletin) {
 static void enter_era(tac_server *server, const tac_era *era) {
     if (server->era == era->number) return;
     close_up_to(server, era->last_connection, era->reason);
-    tac_mirror_release(&server->mirror);
+    tac_mirror_destroy(&server->mirror);
     server->era = era->number;
     server->has_lost_track = false;
 }

@@ -252,7 +252,7 @@ tac_status tac_server_open(tac_server *server, const tac_gateway_def *def, tac_e
 
 void tac_server_close(tac_server *server) {
     if (server->context) lws_context_destroy(server->context);
-    tac_mirror_release(&server->mirror);
+    tac_mirror_destroy(&server->mirror);
     tac_access_release(&server->access);
     tac_map_release(&server->by_connection);
     TAC_RELEASE(TAC_HEAP, server->clients);

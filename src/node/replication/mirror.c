@@ -191,7 +191,7 @@ void tac_mirror_seal(tac_mirror *mirror, tac_feed *feed) {
     feed->owes_sync = false;
 }
 
-void tac_mirror_release(tac_mirror *mirror) {
+void tac_mirror_destroy(tac_mirror *mirror) {
     assert(mirror->viewing.count == 0);
     for (uint32_t slot = 0; slot < mirror->entities.count; slot++)
         tac_description_destroy(mirror->entities.items[slot].description);

@@ -47,4 +47,4 @@ void tac_mirror_drop_feed(tac_mirror *mirror, tac_feed *feed);
 void tac_mirror_seal(tac_mirror *mirror, tac_feed *feed);
 
 /* Leaves it empty and ready for use. It must have no feeds. */
-void tac_mirror_release(tac_mirror *mirror);
+void tac_mirror_destroy(tac_mirror *mirror);
