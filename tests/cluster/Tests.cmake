@@ -1,2 +1,44 @@
-# The cluster's tests.
-add_test_folder(cluster * tactus::cluster test_support_cli)
+# The cluster's tests: programs that use its store directly, and the fault tests, which run whole nodes.
+if(TACTUS_PHYSICS)
+    add_test_folder(cluster * tactus::cluster test_support_cli)
+endif()
+
+# The command again, with its kill points and with safeguards that can be taken away.
+tactus_cluster_layer(faulty_cluster)
+target_sources(tactus_faulty_cluster PRIVATE cluster/faults/points.c)
+target_compile_definitions(tactus_faulty_cluster PRIVATE TACTUS_FAULTS)
+get_target_property(sources tactus_command SOURCES)
+list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")
+get_target_property(libraries tactus_command LINK_LIBRARIES)
+list(TRANSFORM libraries REPLACE "^tactus::cluster$" tactus::faulty_cluster)
+add_executable(tactus_faulty ${sources})
+set_target_properties(tactus_faulty PROPERTIES OUTPUT_NAME tactus-faulty RUNTIME_OUTPUT_DIRECTORY cluster)
+target_include_directories(tactus_faulty PRIVATE ../src)
+target_compile_definitions(tactus_faulty PRIVATE $<TARGET_PROPERTY:tactus_command,COMPILE_DEFINITIONS>)
+target_link_libraries(tactus_faulty PRIVATE ${libraries})
+tactus_export_api(tactus_faulty)
+
+tactus_sources(sources cluster/faults/carousel)
+tactus_module(test_carousel carousel ${sources})
+set_target_properties(test_carousel PROPERTIES LIBRARY_OUTPUT_DIRECTORY cluster)
+target_compile_definitions(test_carousel PRIVATE TACTUS_PHYSICS=$<BOOL:${TACTUS_PHYSICS}>)
+
+add_custom_target(fault_tests DEPENDS tactus_command tactus_faulty test_carousel)
+
+# Each function test_NAME of a file test_*.py is a test. Those in test_physics.py need physics.
+file(GLOB files CONFIGURE_DEPENDS cluster/faults/test_*.py)
+if(NOT TACTUS_PHYSICS)
+    list(FILTER files EXCLUDE REGEX "/test_physics\\.py$")
+endif()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+foreach(file IN LISTS files)
+    cmake_path(GET file STEM module)
+    file(STRINGS "${file}" names REGEX "^def test_")
+    list(TRANSFORM names REPLACE "^def test_([a-z0-9_]+).*" "\\1")
+    foreach(name IN LISTS names)
+        add_test(NAME faults/${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/cluster/faults"
+                 COMMAND python3 -B -c "import ${module} as tests\ntests.test_${name}()")
+        set_property(TEST faults/${name} PROPERTY ENVIRONMENT
+                     "TACTUS_BUILD=${PROJECT_BINARY_DIR}" "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")
+    endforeach()
+endforeach()
