@@ -1,11 +1,11 @@
-/* The fault tests' game, for three regions in a row, each 10 m wide. It uses only the public API, and keeps books
- * of its own, so that they can be checked without trusting the cluster's.
+/* The fault tests' game, for three regions in a row, each 10 m wide. It uses only the public API, and keeps
+ * books of its own, so that they can be checked without trusting the cluster's.
  *
  * Riders circle through the regions under numbered mail. Some have a follower: an attachment, or a body on a
  * joint. Sparks and moths come and go. Sparks have made ids; all regions compete for the same few moth ids.
  *
- * Options: "riders=N", and "clock" to break the rule that a game reads no clock. A join token is a command to the
- * region that gets it: see console.c. */
+ * Options: "riders=N", and "clock" to break the rule that a game reads no clock. A join token is a command to
+ * the region that gets it: see console.c. */
 #pragma once
 
 #include <tactus/tactus.h>

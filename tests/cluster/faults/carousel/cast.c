@@ -110,7 +110,8 @@ void spawn_visitors(carousel *game, uint64_t tick) {
 
 static tac_vec3 course_of(const papers *own, tac_position at) {
     if (own->pace == 0)
-        return (tac_vec3){fmaxf(-WALKER_SPEED, fminf(WALKER_SPEED, (own->goal - (float)at.x) * TICK_RATE)), 0, 0};
+        return (tac_vec3){fmaxf(-WALKER_SPEED, fminf(WALKER_SPEED, (own->goal - (float)at.x) * TICK_RATE)), 0,
+                          0};
     float radius = (float)hypot(at.x, at.z), x = (float)at.x / radius, z = (float)at.z / radius;
     float outwards = 10 * (own->lane - radius);
     return (tac_vec3){outwards * x - own->pace * z, 0, outwards * z + own->pace * x};
@@ -120,7 +121,8 @@ static tac_vec3 course_of(const papers *own, tac_position at) {
 static void park(carousel *game, const tac_entity *rider, uint32_t number) {
     double height = PARKING_GAP * (float)(number + 1);
     if (tac_entity_position(rider).y > 1) return;
-    const tac_entity *party[] = {rider, number % 8 == 5 ? tac_entity_find(game->world, (tac_id){FOLLOWER_ID, number}) : NULL};
+    const tac_entity *party[] = {
+        rider, number % 8 == 5 ? tac_entity_find(game->world, (tac_id){FOLLOWER_ID, number}) : NULL};
     for (int i = 0; i < 2 && party[i]; i++) {
         tac_position at = tac_entity_position(party[i]);
         tac_entity_teleport(game->world, tac_entity_id(party[i]), (tac_position){at.x, height, at.z}, NULL);
@@ -136,7 +138,8 @@ static void steer_rider(carousel *game, const tac_entity *entity, const papers *
     if (tac_entity_position(entity).y > 1) return;
     tac_vec3 velocity = course_of(own, tac_entity_position(entity));
     struct timespec now;
-    if (game->reads_clock && clock_gettime(CLOCK_MONOTONIC, &now) == 0) velocity.x += (float)now.tv_nsec * 1e-9F;
+    if (game->reads_clock && clock_gettime(CLOCK_MONOTONIC, &now) == 0)
+        velocity.x += (float)now.tv_nsec * 1e-9F;
     tac_entity_set_velocity(game->world, tac_entity_id(entity), velocity);
 }
 
@@ -152,6 +155,8 @@ void move(carousel *game, const tac_entity *entity, papers *own) {
 #if !TACTUS_PHYSICS
     tac_position at = tac_entity_position(entity);
     tac_vec3 velocity = tac_entity_velocity(entity);
-    tac_entity_teleport(game->world, id, (tac_position){at.x + velocity.x / TICK_RATE, at.y, at.z + velocity.z / TICK_RATE}, NULL);
+    tac_entity_teleport(game->world, id,
+                        (tac_position){at.x + velocity.x / TICK_RATE, at.y, at.z + velocity.z / TICK_RATE},
+                        NULL);
 #endif
 }

@@ -10,7 +10,8 @@ enum { TICKS_BETWEEN_REPORTS = 6 };
 
 uint32_t region_of(const carousel *game) {
     uint32_t region = 0;
-    while (region + 1 < REGION_COUNT && !tac_world_holds(game->world, (tac_position){10.0 * region - 10, 0, 0}))
+    while (region + 1 < REGION_COUNT &&
+           !tac_world_holds(game->world, (tac_position){10.0 * region - 10, 0, 0}))
         region++;
     return region;
 }
@@ -45,17 +46,20 @@ static void write_entities(const carousel *game, FILE *text) {
     static const char *const ROLES[] = {"unknown", "rider", "follower", "spark", "moth"};
     const char *comma = "";
     fputs(",\"entities\":[", text);
-    for (const tac_entity *e = tac_world_next_entity(game->world, NULL); e; e = tac_world_next_entity(game->world, e)) {
+    for (const tac_entity *e = tac_world_next_entity(game->world, NULL); e;
+         e = tac_world_next_entity(game->world, e)) {
         papers own = papers_of(e);
-        fprintf(text, "%s{\"role\":\"%s\",\"number\":%u,\"x\":%.2f,\"tag\":%u,\"inputs\":%u,\"disorders\":%u", comma,
-                ROLES[own.role], own.number, tac_entity_position(e).x, tac_entity_tag(e), own.inputs, own.disorders);
+        fprintf(text, "%s{\"role\":\"%s\",\"number\":%u,\"x\":%.2f,\"tag\":%u,\"inputs\":%u,\"disorders\":%u",
+                comma, ROLES[own.role], own.number, tac_entity_position(e).x, tac_entity_tag(e), own.inputs,
+                own.disorders);
         write_tally(text, "received", own.received);
         fputc('}', text);
         comma = ",";
     }
     fputs("],\"proxies\":[", text);
     comma = "";
-    for (const tac_entity *e = tac_world_next_proxy(game->world, NULL); e; e = tac_world_next_proxy(game->world, e)) {
+    for (const tac_entity *e = tac_world_next_proxy(game->world, NULL); e;
+         e = tac_world_next_proxy(game->world, e)) {
         if (papers_of(e).role != ROLE_RIDER) continue;
         fprintf(text, "%s%u", comma, papers_of(e).number);
         comma = ",";
@@ -68,8 +72,9 @@ static void write_books(const books *own, FILE *text) {
     write_tally(text, "sparks_out", own->sparks_out);
     write_tally(text, "starts", own->starts);
     write_tally(text, "stops", own->stops);
-    fprintf(text, ",\"separated\":%u,\"despawned\":%u,\"resting\":%u,\"mail\":[", own->stops_by_reason[TAC_REASON_SEPARATED],
-            own->stops_by_reason[TAC_REASON_DESPAWNED], own->resting);
+    fprintf(text, ",\"separated\":%u,\"despawned\":%u,\"resting\":%u,\"mail\":[",
+            own->stops_by_reason[TAC_REASON_SEPARATED], own->stops_by_reason[TAC_REASON_DESPAWNED],
+            own->resting);
     const char *comma = "";
     for (uint32_t i = 0; i < MAX_RIDERS; i++) {
         if (own->sent[i].count + own->returned[i].count == 0) continue;
@@ -89,6 +94,7 @@ void report(const carousel *game, uint64_t tick) {
     if (!text) return;
     fprintf(text, "{\"region\":%u,\"tick\":%" PRIu64, region_of(game), tick);
     if (tick % TICKS_BETWEEN_REPORTS == 0) {
+        fprintf(text, ",\"has_physics\":%d", TACTUS_PHYSICS);
         write_entities(game, text);
         write_books(&game->books, text);
     }

@@ -26,8 +26,8 @@ static void take_input(carousel *game, const tac_input *input) {
     write_papers(game, rider, &own);
 }
 
-/* A letter's number tells its rider and its region too. Only the middle region sends tags, and only by mail, so
- * they must never be seen to fall. */
+/* A letter's number tells its rider and its region too. Only the middle region sends tags, and only by mail,
+ * so they must never be seen to fall. */
 static void write_to(carousel *game, const tac_entity *entity, uint64_t tick) {
     papers target = papers_of(entity);
     if (target.role != ROLE_RIDER || (target.pace > 0 && (tick + target.number) % 4 != 0)) return;
@@ -42,7 +42,8 @@ static void write_to(carousel *game, const tac_entity *entity, uint64_t tick) {
 
 static void run_tick(carousel *game, uint64_t tick) {
     bool writes = !game->books.resting;
-    for (const tac_entity *e = tac_world_next_entity(game->world, NULL); e; e = tac_world_next_entity(game->world, e)) {
+    for (const tac_entity *e = tac_world_next_entity(game->world, NULL); e;
+         e = tac_world_next_entity(game->world, e)) {
         papers own = papers_of(e);
         own.disorders += tac_entity_tag(e) < own.last_tag;
         own.last_tag = tac_entity_tag(e);
@@ -50,7 +51,8 @@ static void run_tick(carousel *game, uint64_t tick) {
         move(game, e, &own);
         write_papers(game, e, &own);
     }
-    for (const tac_entity *e = tac_world_next_proxy(game->world, NULL); e && writes; e = tac_world_next_proxy(game->world, e))
+    for (const tac_entity *e = tac_world_next_proxy(game->world, NULL); e && writes;
+         e = tac_world_next_proxy(game->world, e))
         write_to(game, e, tick);
     if (writes && game->has_traffic) spawn_visitors(game, tick);
     report(game, tick);
@@ -121,8 +123,13 @@ static tac_status attach(carousel *game, tac_setup *setup) {
 }
 #else
 static tac_status attach(carousel *game, tac_setup *setup) {
-    *setup->game = (tac_game){.size = sizeof(tac_game), .user = game, .on_input = on_input, .on_tick = on_tick,
-                              .on_join = on_join, .save = save, .load = load};
+    *setup->game = (tac_game){.size = sizeof(tac_game),
+                              .user = game,
+                              .on_input = on_input,
+                              .on_tick = on_tick,
+                              .on_join = on_join,
+                              .save = save,
+                              .load = load};
     return TAC_OK;
 }
 #endif
@@ -133,7 +140,9 @@ static tac_status create(tac_setup *setup) {
     const char *riders = strstr(setup->options, "riders=");
     unsigned long count = riders ? strtoul(riders + strlen("riders="), NULL, 10) : 0;
     if (count > MAX_RIDERS - MAX_PLAYERS) return tac_game_fail(TAC_ERR_ARGUMENT, "too many riders");
-    *game = (carousel){.world = setup->world, .has_traffic = count > 0, .reads_clock = strstr(setup->options, "clock") != NULL};
+    *game = (carousel){.world = setup->world,
+                       .has_traffic = count > 0,
+                       .reads_clock = strstr(setup->options, "clock") != NULL};
 
     tac_status status = attach(game, setup);
     for (uint32_t i = 0; i < count && status == TAC_OK; i++) status = spawn_rider(game, rider_id(i), i);

@@ -1,0 +1,42 @@
+"""The audits must fail when a safeguard is taken away. If they did not, their passing would prove nothing."""
+
+import random
+
+import mishaps
+from auditor import check_books
+from local_cluster import BUILD
+from rig import FAULTY, carousel
+
+ATTEMPTS = 10
+
+
+def expect_both_audits_to_fail(safeguard, mishap):
+    with carousel(without=safeguard, checkpoint_ticks=60) as rig:
+        chance = random.Random(7)
+        for _ in range(ATTEMPTS):
+            rig.run(20)
+            mishap(rig, chance)
+            rig.run(6)
+            if not (verdict := rig.cluster.ask("audit"))["ok"]:
+                break
+        assert verdict["breaches"], "tactus cluster audit noticed nothing"
+        findings, _ = check_books(rig)
+        assert findings, "the game's books and the witnesses noticed nothing"
+        print(*verdict["breaches"][:3], *findings[:3], sep="\n")
+
+
+def test_the_audits_fail_without_the_token_check():
+    expect_both_audits_to_fail("token", mishaps.freeze_node)
+
+
+def test_the_audits_fail_without_the_replay():
+    expect_both_audits_to_fail("replay", mishaps.kill_node)
+
+
+def test_the_audits_fail_if_an_error_is_not_a_crash():
+    expect_both_audits_to_fail("crash", mishaps.cut_redis_file)
+
+
+def test_the_product_has_no_kill_points():
+    for word in (b"TACTUS_KILL_AT", b"TACTUS_WITHOUT"):
+        assert word in FAULTY.read_bytes() and word not in (BUILD / "tactus").read_bytes()
