@@ -6,3 +6,8 @@ foreach(name living worlds)
     target_link_libraries(bench_${name} PRIVATE tactus::tactus)
     tactus_optimise_at_link_time(bench_${name})
 endforeach()
+
+if(TACTUS_BUILD_COMMAND)
+    tactus_module(bench_wander wander wander.c)
+    target_include_directories(bench_wander PRIVATE ../tests)
+endif()
