@@ -5,12 +5,16 @@
 #   make test    run all tests               make clean    remove build/
 #   make bench   compare with other engines; BENCH_FLAGS=--help lists the options
 #
+#   make cluster        Redis, two nodes and a standby on loopback; SERVE=... gives them a scene or a game
+#   make soak           the long run of the cluster's fault tests; SEED=N repeats its choices
+#   make bench-cluster  measure a cluster on loopback
+#
 # On Debian, each first installs the packages that it lacks. CMAKE_FLAGS goes to CMake.
 
 export JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test bench lint format clean
+.PHONY: all demo test bench cluster soak bench-cluster lint format clean
 .NOTPARALLEL:
 
 all:
@@ -28,6 +32,21 @@ test:
 bench: all
 	@scripts/install-packages bench
 	@python3 bench/run.py $(BENCH_FLAGS)
+
+SERVE ?= examples/scenes/border.json
+
+cluster: all
+	@scripts/install-packages cluster
+	@exec python3 scripts/local_cluster.py $(SERVE)
+
+soak:
+	@scripts/install-packages build test
+	@scripts/build test $(CMAKE_FLAGS)
+	@PYTHONPATH=scripts python3 tests/cluster/faults/soak.py $(SEED)
+
+bench-cluster: all
+	@scripts/install-packages cluster
+	@PYTHONPATH=scripts python3 bench/cluster.py $(BENCH_FLAGS)
 
 lint format:
 	@scripts/install-packages build test lint

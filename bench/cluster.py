@@ -70,7 +70,10 @@ def warm_up(nodes: Sequence[Node]) -> None:
 def measure_ticks(nodes: Sequence[Node], seconds: float) -> Load:
     before = [(cpu_seconds(node), tick_of(node)) for node in nodes]
     time.sleep(seconds)
-    spent = [(cpu_seconds(node) - cpu, tick_of(node) - tick) for node, (cpu, tick) in zip(nodes, before, strict=True)]
+    spent = [
+        (cpu_seconds(node) - cpu, tick_of(node) - tick)
+        for node, (cpu, tick) in zip(nodes, before, strict=True)
+    ]
     return Load(mean(1000 * cpu / ticks for cpu, ticks in spent), mean(ticks / seconds for _, ticks in spent))
 
 
@@ -115,11 +118,12 @@ def measure_alone(scene: Path, count: int, seconds: float) -> Load:
             nodes.append(Node(words, scene.with_name(f"alone-{number}.log")))
             stack.callback(nodes[-1].kill)
         warm_up(nodes)
-        return measure_ticks(nodes, seconds)
+        load = measure_ticks(nodes, seconds)
+    return load
 
 
 def time_failover(cluster: Cluster, journal_ticks: int) -> tuple[float, int]:
-    """Kill region 0's node with about so long a journal. Return the seconds to its next tick, and the length."""
+    """Kill a node with about so long a journal. Return the seconds to its next tick, and that length."""
     standby = cluster.start_node()
     wait_for("the standby", standby.url)
     victim = wait_for("the holders", cluster.holders)[0]
@@ -140,30 +144,31 @@ def time_failover(cluster: Cluster, journal_ticks: int) -> tuple[float, int]:
     return time.monotonic() - started, last["tick"] - last["checkpoint"]
 
 
-def verdict_on(met: bool) -> str:
-    return "met" if met else "MISSED"
-
-
 def study_nodes(folder: Path, seconds: float) -> None:
+    print(f"Two nodes with {CROWD:,} walkers each: alone, and as the halves of one crowd.\n")
     alone = measure_alone(write_crowd(folder, 1), 2, seconds)
     with crowd_cluster(write_crowd(folder, 2), 2, 1, 1000) as cluster:
         load = measure_cluster(cluster, seconds)
         added = load.tick_ms / alone.tick_ms - 1
-        print(f"Two nodes with {CROWD:,} walkers each: alone, and as the halves of one crowd.\n")
-        print(f"- CPU time per tick: {alone.tick_ms:.2f} ms alone, {load.tick_ms:.2f} ms clustered: {added:+.0%} (under +25%: {verdict_on(added < 0.25)})")
+        print(f"- CPU time per tick: {alone.tick_ms:.2f} ms alone, {load.tick_ms:.2f} ms clustered")
+        print(f"- Added: {added:+.0%} (under +25%: {'met' if added < 0.25 else 'MISSED'})")
         print(f"- Ticks a second: {alone.tick_rate:.1f} alone, {load.tick_rate:.1f} clustered")
-        print(f"- Redis, for each node: {load.kilobytes_in:,.0f} KB/s in, {load.kilobytes_out:,.0f} KB/s out, {load.redis_share:.1%} of a core")
-        print(f"- ESTIMATE: one Redis would serve {USABLE_SHARE_OF_REDIS / load.redis_share:.0f} such nodes", flush=True)
+        print(f"- A node's traffic: {load.kilobytes_in:,.0f} KB/s to Redis, {load.kilobytes_out:,.0f} back")
+        print(f"- A node's share of Redis's thread: {load.redis_share:.1%}")
+        print(f"- ESTIMATE: one Redis would serve {USABLE_SHARE_OF_REDIS / load.redis_share:.0f} such nodes")
         for journal_ticks in (10, TICKS_BETWEEN_CHECKPOINTS - 10):
             took, length = time_failover(cluster, journal_ticks)
-            print(f"- Served again after kill -9, with {length} ticks to replay: {took:.2f} s (within 3 s: {verdict_on(took <= 3)})", flush=True)
+            verdict = f"within 3 s: {'met' if took <= 3 else 'MISSED'}"
+            print(f"- Served again after kill -9, with {length} ticks to replay: {took:.2f} s ({verdict})")
 
 
 def study_traffic(folder: Path, seconds: float) -> None:
     scene = write_crowd(folder, 1)
     width = 2 * scenes.make("crowd", 1, seed=1)["entities"][0]["shape"]["half_extents"][0]
     print(f"\nOne crowd of {CROWD:,} walkers, {width:.0f} m wide. Each figure is for one node.\n")
-    print("| Regions | Ticks/s | CPU per tick | Handoffs/s | To Redis | From Redis | Redis CPU | ESTIMATE: nodes per Redis |")
+    print(
+        "| Regions | Ticks/s | CPU per tick | Handoffs/s | To Redis | From Redis | Redis CPU | ESTIMATE: nodes |"
+    )
     print("|---|---|---|---|---|---|---|---|")
     for columns, rows in ((1, 1), (2, 1), (2, 2), (3, 3)):
         with crowd_cluster(scene, columns, rows, width / columns) as cluster:
@@ -180,7 +185,9 @@ def main() -> None:
     studies = {"nodes": study_nodes, "traffic": study_traffic}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", nargs="+", choices=studies, default=list(studies))
-    parser.add_argument("--seconds", type=int, choices=(5, 10, 20, 60), default=10, help="of each measurement")
+    parser.add_argument(
+        "--seconds", type=int, choices=(5, 10, 20, 60), default=10, help="of each measurement"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="tactus-bench-") as folder:
         for name in arguments.studies:

@@ -44,7 +44,9 @@ def wait_for(what: str, probe: Callable[[], T | None], seconds: float = 60, paus
 class Process:
     """A child whose output goes to a file. Its own session keeps a terminal's Ctrl-C from it."""
 
-    def __init__(self, words: Sequence[str | Path], log: Path, environment: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, words: Sequence[str | Path], log: Path, environment: Mapping[str, str] | None = None
+    ) -> None:
         self.log = log
         inherited = {name: value for name, value in os.environ.items() if name != "TACTUS_REDIS_PASSWORD"}
         with log.open("wb") as output:
@@ -83,7 +85,9 @@ class Node(Process):
     def url(self) -> str | None:
         """The address that it has printed, if it has."""
         with self.log.open(errors="replace") as lines:
-            return next((line.strip() for line in lines if line.startswith("http://") and line.endswith("\n")), None)
+            return next(
+                (line.strip() for line in lines if line.startswith("http://") and line.endswith("\n")), None
+            )
 
 
 def is_free(port: int) -> bool:
@@ -112,7 +116,14 @@ class Redis:
         """Cut off any torn write first, as each start of a real one must."""
         if (file := self.last_append_file()) and file.stat().st_size > 0:
             subprocess.run(["redis-check-aof", "--fix", file], input=b"y\n", capture_output=True, check=True)
-        words = ["redis-server", str(ROOT / "examples/redis.conf"), "--port", str(self.port), "--dir", str(self.folder)]
+        words = [
+            "redis-server",
+            str(ROOT / "examples/redis.conf"),
+            "--port",
+            str(self.port),
+            "--dir",
+            str(self.folder),
+        ]
         process = self.process = Process(words, self.folder / "redis.log")
         try:
             wait_for("Redis", lambda: "Ready to accept" in process.output() or not process.is_running())
@@ -123,7 +134,9 @@ class Redis:
             raise ClusterError(f"Redis did not start:\n{process.output()}")
 
     def command(self, *words: str) -> str:
-        return subprocess.check_output(["redis-cli", "-h", "127.0.0.1", "-p", str(self.port), *words], text=True, timeout=60).strip()
+        return subprocess.check_output(
+            ["redis-cli", "-h", "127.0.0.1", "-p", str(self.port), *words], text=True, timeout=60
+        ).strip()
 
 
 class Cluster:
@@ -138,7 +151,15 @@ class Cluster:
         return ["--cluster", self.redis.url, "--world", WORLD]
 
     def start_node(self, *words: str, environment: Mapping[str, str] | None = None) -> Node:
-        command = [self.program, "serve", "--port", "0", *self.world_words(), *self.serve_words, *words]
+        command: list[str | Path] = [
+            self.program,
+            "serve",
+            "--port",
+            "0",
+            *self.world_words(),
+            *self.serve_words,
+            *words,
+        ]
         self.nodes.append(Node(command, self.folder / f"node-{len(self.nodes)}.log", environment))
         return self.nodes[-1]
 

@@ -1,6 +1,7 @@
 # The cluster's tests: programs that use its store directly, and the fault tests, which run whole nodes.
 if(TACTUS_PHYSICS)
     add_test_folder(cluster * tactus::cluster test_support_cli)
+    add_dependencies(test_cluster_commands tactus_command)
 endif()
 
 # The command again, with its kill points and with safeguards that can be taken away.

@@ -1,11 +1,10 @@
+/* Gathers all that the records say of each entity, sorts it by id, and looks for contradictions. */
 #include "cluster/store/audit.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "cluster/store/layout.h"
-#include "cluster/store/view.h"
+#include "cluster/store/verdict.h"
 #include "support/sort.h"
 
 /* In the order in which they are sorted for one id. */
@@ -25,21 +24,9 @@ typedef struct inquiry {
     tac_audit *audit;
     const tac_allocator *allocator;
     TAC_ARRAY(mention) mentions;
-    TAC_ARRAY(tac_doubt) doubts;
+    tac_doubts doubts;
     bool out_of_memory;
 } inquiry;
-
-#define ID(life) (tac_id_format((life).id).text)
-
-__attribute__((format(printf, 2, 3))) static void breach(tac_audit *audit, const char *format, ...) {
-    if (audit->breach_count < TAC_SHOWN_BREACHES) {
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(audit->breaches[audit->breach_count], TAC_BREACH_SIZE, format, arguments);
-        va_end(arguments);
-    }
-    audit->breach_count++;
-}
 
 static void add_mention(inquiry *in, mention added) {
     added.order = in->mentions.count;
@@ -61,7 +48,7 @@ static void read_directory(inquiry *in, const redisReply *directory) {
         tac_code_id(&field, &id);
         code_directory_entry(&value, &entry);
         if (!codec_is_sound(&field) || !codec_is_sound(&value))
-            breach(in->audit, "C1: an entry of the directory is damaged");
+            tac_audit_breach(in->audit, "C1: an entry of the directory is damaged");
         add_mention(in, (mention){.life = {id, entry.incarnation},
                                   .kind = IN_DIRECTORY,
                                   .region = entry.region,
@@ -81,7 +68,8 @@ static void read_holdings(inquiry *in, uint32_t region, tac_codec reader) {
                                   .mail_applied = holding.mail_applied,
                                   .holds = holding.held});
     }
-    if (!codec_is_sound(&reader)) breach(in->audit, "C4: the list of what region %u owns is damaged", region);
+    if (!codec_is_sound(&reader))
+        tac_audit_breach(in->audit, "C4: the list of what region %u owns is damaged", region);
 }
 
 /* The pieces are cut anywhere. */
@@ -108,24 +96,25 @@ static void read_ticks(inquiry *in, uint32_t region, const tac_region_view *view
         read_holdings(in, region, reader);
     }
     if (!whole) {
-        breach(in->audit, "C4: the journal of region %u is not exactly ticks %" PRIu64 " to %" PRIu64, region,
-               view->checkpoint_tick + 1, view->tick);
+        tac_audit_breach(in->audit,
+                         "C4: the journal of region %u is not exactly ticks %" PRIu64 " to %" PRIu64, region,
+                         view->checkpoint_tick + 1, view->tick);
     }
     if (view->checkpoint_pieces != view->census->elements ||
         (view->checkpoint_pieces == 0 && view->checkpoint_tick > 0))
-        breach(in->audit, "C4: the checkpoint of region %u is not all there", region);
+        tac_audit_breach(in->audit, "C4: the checkpoint of region %u is not all there", region);
 }
 
 static void read_inbox(inquiry *in, uint32_t region, const tac_region_view *view) {
     if (view->inbox->elements != view->posted - view->trimmed) {
-        breach(in->audit, "C4: the inbox of region %u has %zu letters, not %" PRIu64, region,
-               view->inbox->elements, view->posted - view->trimmed);
+        tac_audit_breach(in->audit, "C4: the inbox of region %u has %zu letters, not %" PRIu64, region,
+                         view->inbox->elements, view->posted - view->trimmed);
     }
     for (uint64_t i = view->taken - view->trimmed; i < view->inbox->elements; i++) {
         tac_letter letter;
         tac_span lives;
         if (!read_letter(reply_span(view->inbox->element[i]), &letter, &lives))
-            breach(in->audit, "C4: a letter for region %u is damaged", region);
+            tac_audit_breach(in->audit, "C4: a letter for region %u is damaged", region);
         if (letter.kind == TAC_LETTER_REFUSAL) continue;
         mention named = {.kind = letter.kind == TAC_LETTER_MAIL ? IN_ADDRESS : IN_PARCEL,
                          .region = region,
@@ -146,15 +135,15 @@ static bool mention_less(const void *first, const void *second) {
 
 static void judge_owner(tac_audit *audit, const mention *entry, const mention *owner) {
     if (owner->region != entry->region || (owner->kind == IN_PARCEL) != entry->travels) {
-        breach(audit, "C1: %s is %s region %u, but the directory has it %s region %u", ID(entry->life),
-               owner->kind == IN_PARCEL ? "on its way to" : "in", owner->region,
-               entry->travels ? "on its way to" : "in", entry->region);
+        tac_audit_breach(audit, "C1: %s is %s region %u, but the directory has it %s region %u",
+                         ID(entry->life), owner->kind == IN_PARCEL ? "on its way to" : "in", owner->region,
+                         entry->travels ? "on its way to" : "in", entry->region);
     } else if (owner->life.incarnation != entry->life.incarnation) {
-        breach(audit, "C1: region %u has another life of %s than the directory", owner->region,
-               ID(entry->life));
+        tac_audit_breach(audit, "C1: region %u has another life of %s than the directory", owner->region,
+                         ID(entry->life));
     } else if (owner->kind == IN_HOLDINGS && owner->mail_applied != entry->mail_applied) {
-        breach(audit, "C2: %s has applied %u letters in region %u, but %u were committed", ID(entry->life),
-               owner->mail_applied, owner->region, entry->mail_applied);
+        tac_audit_breach(audit, "C2: %s has applied %u letters in region %u, but %u were committed",
+                         ID(entry->life), owner->mail_applied, owner->region, entry->mail_applied);
     }
 }
 
@@ -167,19 +156,20 @@ static void judge_entity(inquiry *in, const mention *first, const mention *end) 
         next_letter_is_coming |= entry && m->kind == IN_ADDRESS && m->letter == entry->mail_applied + 1;
         if (!m->holds || (m + 1 < end && m[1].kind == IN_HOLDINGS && m[1].region == m->region)) continue;
         if (owner)
-            breach(audit, "C1: %s is doubled, in regions %u and %u", ID(m->life), owner->region, m->region);
+            tac_audit_breach(audit, "C1: %s is doubled, in regions %u and %u", ID(m->life), owner->region,
+                             m->region);
         owner = m;
     }
     if (!entry) {
         if (owner)
-            breach(audit, "C1: region %u has %s, which is not in the directory", owner->region,
-                   ID(owner->life));
+            tac_audit_breach(audit, "C1: region %u has %s, which is not in the directory", owner->region,
+                             ID(owner->life));
         return;
     }
     if (owner) {
         judge_owner(audit, entry, owner);
     } else {
-        breach(audit, "C1: %s is lost: region %u should have it", ID(entry->life), entry->region);
+        tac_audit_breach(audit, "C1: %s is lost: region %u should have it", ID(entry->life), entry->region);
     }
     audit->entities++;
     audit->entities_travelling += entry->travels;
@@ -231,7 +221,8 @@ static void read_totals(tac_audit *audit, const tac_world_view *view) {
 #define X(name) audit->totals.name = reply_field_number(view->world, #name);
     TAC_TOTALS_TABLE(X)
 #undef X
-    for (size_t i = 0; i < view->breaches->elements; i++) breach(audit, "%s", reply_text(view->breaches, i));
+    for (size_t i = 0; i < view->breaches->elements; i++)
+        tac_audit_breach(audit, "%s", reply_text(view->breaches, i));
     /* The list has only the first ones, but more than are shown. */
     uint64_t recorded = reply_field_number(view->world, "breaches");
     if (recorded > audit->breach_count) audit->breach_count = recorded;
@@ -240,68 +231,17 @@ static void read_totals(tac_audit *audit, const tac_world_view *view) {
 static void judge_totals(tac_audit *audit) {
     const tac_world_totals *totals = &audit->totals;
     if (totals->spawned - totals->despawned != audit->entities) {
-        breach(audit, "C1: %" PRIu64 " spawns and %" PRIu64 " despawns have left %" PRIu64 " entities",
-               totals->spawned, totals->despawned, audit->entities);
+        tac_audit_breach(audit,
+                         "C1: %" PRIu64 " spawns and %" PRIu64 " despawns have left %" PRIu64 " entities",
+                         totals->spawned, totals->despawned, audit->entities);
     }
     if (totals->mail_applied + totals->mail_dropped + audit->mail_waiting != totals->mail_sent)
-        breach(audit, "C2: the letters applied, dropped and waiting do not add up to those sent");
+        tac_audit_breach(audit, "C2: the letters applied, dropped and waiting do not add up to those sent");
     if (totals->starts - totals->stops != audit->open_contacts) {
-        breach(audit, "C3: %" PRIu64 " starts and %" PRIu64 " stops have left %" PRIu64 " open contacts",
-               totals->starts, totals->stops, audit->open_contacts);
+        tac_audit_breach(audit,
+                         "C3: %" PRIu64 " starts and %" PRIu64 " stops have left %" PRIu64 " open contacts",
+                         totals->starts, totals->stops, audit->open_contacts);
     }
-}
-
-static int compare_doubts(const void *first, const void *second) {
-    const tac_doubt *a = first, *b = second;
-    const uint64_t keys[][2] = {{a->life.id.high, b->life.id.high},
-                                {a->life.id.low, b->life.id.low},
-                                {a->life.incarnation, b->life.incarnation},
-                                {a->partner.id.high, b->partner.id.high},
-                                {a->partner.id.low, b->partner.id.low},
-                                {a->partner.incarnation, b->partner.incarnation},
-                                {a->letter, b->letter}};
-    for (size_t i = 0; i < TAC_COUNT_OF(keys); i++) {
-        if (keys[i][0] != keys[i][1]) return keys[i][0] < keys[i][1] ? -1 : 1;
-    }
-    return 0;
-}
-
-/* Keeps those of the present doubts that the earlier looks had too. */
-static void carry_doubts(inquiry *in) {
-    tac_audit *audit = in->audit;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < in->doubts.count; i++) {
-        tac_doubt doubt = in->doubts.items[i];
-        if (audit->look_count == 0 ||
-            (audit->doubts.count > 0 &&
-             bsearch(&doubt, audit->doubts.items, audit->doubts.count, sizeof doubt, compare_doubts)))
-            in->doubts.items[kept++] = doubt;
-    }
-    audit->doubts.count = 0;
-    in->out_of_memory |= !TAC_RESERVE(in->allocator, audit->doubts, kept);
-    if (kept == 0 || in->out_of_memory) return;
-    qsort(in->doubts.items, kept, sizeof(tac_doubt), compare_doubts);
-    memcpy(audit->doubts.items, in->doubts.items, kept * sizeof(tac_doubt));
-    audit->doubts.count = kept;
-}
-
-static void settle_doubts(tac_audit *audit, const tac_world_view *view) {
-    bool has_waited = true;
-    for (uint32_t i = 0; i < view->region_count; i++) {
-        if (audit->look_count == 0) audit->first_ticks[i] = view->regions[i].tick;
-        has_waited &= view->regions[i].tick >= audit->first_ticks[i] + TAC_PATIENCE_TICKS;
-    }
-    if (!has_waited) return;
-    for (uint32_t i = 0; i < audit->doubts.count; i++) {
-        const tac_doubt *doubt = &audit->doubts.items[i];
-        if (doubt->letter) {
-            breach(audit, "C2: letter %u for %s is lost", doubt->letter, ID(doubt->life));
-        } else {
-            breach(audit, "C3: %s and %s have not stopped, though one is dead", ID(doubt->life),
-                   ID(doubt->partner));
-        }
-    }
-    audit->doubts.count = 0;
 }
 
 tac_redis_result tac_audit_look(tac_audit *audit, tac_redis *redis) {
@@ -322,8 +262,8 @@ tac_redis_result tac_audit_look(tac_audit *audit, tac_redis *redis) {
     judge_entities(&in);
     judge_contacts(&in, view.contacts);
     judge_totals(audit);
-    carry_doubts(&in);
-    settle_doubts(audit, &view);
+    in.out_of_memory |= !tac_audit_carry_doubts(audit, in.allocator, &in.doubts);
+    tac_audit_settle_doubts(audit, &view);
     audit->look_count++;
 
     TAC_RELEASE(in.allocator, in.mentions);

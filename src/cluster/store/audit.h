@@ -34,6 +34,8 @@ typedef struct tac_doubt {
     uint32_t letter; /* 0 for a contact */
 } tac_doubt;
 
+typedef TAC_ARRAY(tac_doubt) tac_doubts;
+
 /* Starts as zeros. */
 typedef struct tac_audit {
     tac_world_totals totals;
@@ -43,7 +45,7 @@ typedef struct tac_audit {
     uint64_t breach_count;
     char breaches[TAC_SHOWN_BREACHES][TAC_BREACH_SIZE]; /* the first ones, each starting with its rule */
 
-    TAC_ARRAY(tac_doubt) doubts; /* those of the first look that every later one shared */
+    tac_doubts doubts; /* those of the first look that every later one shared */
     uint64_t first_ticks[TAC_MAX_REGIONS];
     uint32_t look_count;
 } tac_audit;

@@ -26,7 +26,7 @@ static void add_deed(tac_batch *batch, deed_kind kind, uint32_t number, const ta
     uint32_t size = (uint32_t)payload.size;
     tac_code_bytes(&writer, &(tac_span){&(unsigned char){(unsigned char)kind}, 1});
     tac_code_u32(&writer, &number);
-    tac_code_u32(&writer, &count);
+    tac_code_u32(&writer, &(uint32_t){count});
     tac_code_u32(&writer, &size);
     for (uint32_t i = 0; i < count; i++) {
         tac_life life = lives[i];

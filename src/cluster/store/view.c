@@ -2,32 +2,29 @@
 #include "cluster/store/view.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { WORLD, REGIONS, DIRECTORY, CONTACTS, BREACHES, SHARED_READS };
 enum { CENSUS, HOLDINGS, INBOX, JOURNAL, CHECKPOINT, READS_PER_REGION };
 
 typedef struct key_read {
     const char *command, *key;
-    bool is_range;
 } key_read;
 
 static const key_read SHARED[SHARED_READS] = {
-    [WORLD] = {"HGETALL", "world"},
-    [REGIONS] = {"HGETALL", "regions"},
-    [DIRECTORY] = {"HGETALL", "directory"},
-    [CONTACTS] = {"HGETALL", "contacts"},
-    [BREACHES] = {"LRANGE", "breaches", true},
+    [WORLD] = {"HGETALL", "world"},         [REGIONS] = {"HGETALL", "regions"},
+    [DIRECTORY] = {"HGETALL", "directory"}, [CONTACTS] = {"HGETALL", "contacts"},
+    [BREACHES] = {"LRANGE", "breaches"},
 };
 static const key_read OWN[READS_PER_REGION] = {
-    [CENSUS] = {"LRANGE", "census", true}, [HOLDINGS] = {"LRANGE", "holdings", true},
-    [INBOX] = {"LRANGE", "inbox", true},   [JOURNAL] = {"LLEN", "journal"},
-    [CHECKPOINT] = {"LLEN", "checkpoint"},
+    [CENSUS] = {"LRANGE", "census"}, [HOLDINGS] = {"LRANGE", "holdings"},   [INBOX] = {"LRANGE", "inbox"},
+    [JOURNAL] = {"LLEN", "journal"}, [CHECKPOINT] = {"LLEN", "checkpoint"},
 };
 
 static tac_redis_result queue_read(tac_link *link, key_read read, uint32_t region) {
     tac_link_begin(link, read.command);
     tac_link_add_key(link, read.key, region);
-    if (read.is_range) {
+    if (strcmp(read.command, "LRANGE") == 0) {
         tac_link_add_text(link, "0");
         tac_link_add_text(link, "-1");
     }

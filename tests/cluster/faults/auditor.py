@@ -25,7 +25,8 @@ def entities_of(reports: list[Report], role: str) -> list[Report]:
 
 
 def check_entities(reports: list[Report], riders: set[int], followers: set[int]) -> Iterator[str]:
-    for role, wanted in (("rider", riders), ("follower", followers), ("spark", set()), ("moth", set())):
+    cast = {"rider": riders, "follower": followers, "spark": set(), "moth": set()}
+    for role, wanted in cast.items():
         found = Counter(entity["number"] for entity in entities_of(reports, role))
         for number in sorted(wanted | set(found)):
             if found[number] != (number in wanted):
@@ -87,7 +88,9 @@ def check_books(rig: Rig, walkers: Iterable[int] = ()) -> tuple[list[str], list[
     reports: list[Report] = []
     for _ in range(1 + LAST_CHANCES):
         reports = rig.run(TICKS_TO_SETTLE if rig.riders else 6)
-        followers = {number for number in range(rig.riders) if number % 8 in {3, 5} and reports[0]["has_physics"]}
+        followers = {
+            number for number in range(rig.riders) if number % 8 in {3, 5} and reports[0]["has_physics"]
+        }
         findings = [
             *check_entities(reports, riders, followers),
             *check_mail(reports),
@@ -102,12 +105,18 @@ def check_books(rig: Rig, walkers: Iterable[int] = ()) -> tuple[list[str], list[
 def audit(rig: Rig, walkers: Iterable[int] = ()) -> dict[str, Any]:
     """Fail unless every guarantee holds. Return Redis's totals, with the game's last reports."""
     findings, reports = check_books(rig, walkers)
-    verdict: dict[str, Any] = rig.wait("an audit", lambda: rig.cluster.ask("audit"))
+    verdict = rig.verdict()
     findings += verdict["breaches"]
-    findings += [f"{verdict[name]} {name} at rest" for name in ("unsettled", "mail_waiting", "open_contacts") if verdict[name]]
+    findings += [
+        f"{verdict[name]} {name} at rest"
+        for name in ("unsettled", "mail_waiting", "open_contacts")
+        if verdict[name]
+    ]
     if verdict["starts"] != (seen := total(report["starts"] for report in reports)[0]):
         findings.append(f"C3: Redis has {verdict['starts']} starts, and the game saw {seen}")
-    if (counted := sum(row["entities"] for row in rig.cluster.regions())) != sum(len(r["entities"]) for r in reports):
+    if (counted := sum(row["entities"] for row in rig.cluster.regions())) != sum(
+        len(r["entities"]) for r in reports
+    ):
         findings.append(f"the status counts {counted} entities, which is not what the game has")
     assert not findings, "\n".join(findings)
     return verdict | {"reports": reports}

@@ -11,7 +11,13 @@ from rig import Rig
 NODE_COUNT = 4
 
 # Each with the most visits that a node may survive there.
-KILL_POINTS = {"before_commit": 20, "before_reply": 20, "before_import": 6, "during_upload": 2, "during_replay": 1}
+KILL_POINTS = {
+    "before_commit": 20,
+    "before_reply": 20,
+    "before_import": 6,
+    "during_upload": 2,
+    "during_replay": 1,
+}
 
 # Longer than a node waits for an answer, which is its lease but at least a second.
 PAST_THE_TIMEOUT = 1.5
@@ -49,7 +55,9 @@ def dies_at(rig: Rig, chance: random.Random, point: str) -> bool:
     holders = rig.holders()
     for node in [chance.choice(holders), *(n for n in rig.cluster.running_nodes() if n not in holders)]:
         node.kill()
-    doomed = rig.start_node(environment={"TACTUS_KILL_AT": f"{point}:{chance.randint(1, KILL_POINTS[point])}"})
+    doomed = rig.start_node(
+        environment={"TACTUS_KILL_AT": f"{point}:{chance.randint(1, KILL_POINTS[point])}"}
+    )
 
     def had_nothing_to_replay() -> bool:
         reports = list(rig.sightings.reports.values())

@@ -66,13 +66,19 @@ class Rig:
 
         def guarded() -> T | None:
             for node in self.failed_nodes():
-                raise ClusterError(f"a node ended with status {node.child.returncode}:\n{node.output()[-3000:]}")
+                raise ClusterError(
+                    f"a node ended with status {node.child.returncode}:\n{node.output()[-3000:]}"
+                )
             return probe()
 
         return wait_for(what, guarded)
 
     def holders(self) -> list[Node]:
         return self.wait("a holder for every region", self.cluster.holders)
+
+    def verdict(self) -> Report:
+        """That of `tactus cluster audit`."""
+        return self.wait("an audit", lambda: dict(self.cluster.ask("audit") or {}))
 
     def ticks(self) -> list[int]:
         return [row["tick"] for row in self.wait("the world's status", self.cluster.regions)]
@@ -96,7 +102,10 @@ class Rig:
             url = self.wait("the world's status", self.cluster.regions)[region]["holder"]
             if url not in self.urls():
                 return False
-            with contextlib.suppress(OSError), contextlib.closing(wire.Connection(url, token=command)) as line:
+            with (
+                contextlib.suppress(OSError),
+                contextlib.closing(wire.Connection(url, token=command)) as line,
+            ):
                 for _ in range(100):
                     if goodbyes := [fields for kind, fields in line.records(0.1) if kind == wire.GOODBYE]:
                         return goodbyes[0][0] == wire.REFUSED
@@ -143,7 +152,12 @@ def carousel(
         except Exception:
             print("status:", cluster.regions(), file=sys.stderr)
             for node in cluster.nodes[-6:]:
-                print(f"--- {node.log.name}, status {node.child.poll()}", *node.output().splitlines()[-12:], sep="\n", file=sys.stderr)
+                print(
+                    f"--- {node.log.name}, status {node.child.poll()}",
+                    *node.output().splitlines()[-12:],
+                    sep="\n",
+                    file=sys.stderr,
+                )
             raise
         finally:
             rig.done.set()

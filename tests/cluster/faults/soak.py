@@ -12,10 +12,21 @@ from rig import carousel
 
 FAULTS, HANDOFFS = 200, 10_000
 FAULTS_IN_A_ROUND = 50
-TOTALS = ("handoffs", "spawned", "despawned", "claims_refused", "mail_applied", "mail_forwarded", "starts", "stops")
+TOTALS = (
+    "handoffs",
+    "spawned",
+    "despawned",
+    "claims_refused",
+    "mail_applied",
+    "mail_forwarded",
+    "starts",
+    "stops",
+)
 
 
-def play_round(chance: random.Random, choices: Sequence[mishaps.Mishap], players: int) -> tuple[Counter[str], Counter[str]]:
+def play_round(
+    chance: random.Random, choices: Sequence[mishaps.Mishap], players: int
+) -> tuple[Counter[str], Counter[str]]:
     """One world from its founding to its audit. Return the faults and the totals."""
     with carousel(riders=72, checkpoint_ticks=45) as rig:
         rig.add_players(players)
@@ -24,7 +35,7 @@ def play_round(chance: random.Random, choices: Sequence[mishaps.Mishap], players
         faults: Counter[str] = Counter()
         while faults.total() < FAULTS_IN_A_ROUND:
             faults += mishaps.inflict(rig, chance, chance.choices(choices, k=10))
-            verdict = rig.wait("an audit", lambda: rig.cluster.ask("audit"))
+            verdict = rig.verdict()
             assert verdict["ok"], verdict
         verdict = audit(rig)
         inputs = sum(player.sent for player in rig.players)
@@ -49,7 +60,10 @@ def main(seed: int) -> None:
             more = play_round(chance, mishaps.LOSSLESS_MISHAPS, players=3)
         faults += more[0]
         totals += more[1]
-        print(f"{time.monotonic() - started:4.0f} s: {faults.total()} faults, {totals['handoffs']:,} handoffs", flush=True)
+        print(
+            f"{time.monotonic() - started:4.0f} s: {faults.total()} faults, {totals['handoffs']:,} handoffs",
+            flush=True,
+        )
     print(f"Faults: {describe(faults)}.\nTotals: {describe(totals)}.\nNothing was lost, doubled or unpaired.")
 
 

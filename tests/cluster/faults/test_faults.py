@@ -1,4 +1,4 @@
-"""C1 to C4 under faults, with real nodes and a real Redis. The choices are seeded; the timing is the machine's."""
+"""C1 to C4 under faults, with real nodes and a real Redis. The choices are seeded, but not the timing."""
 
 import random
 import urllib.error
@@ -14,7 +14,9 @@ NEVER = 100000
 
 def health_of(node):
     try:
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(node.url() + "healthz") as page:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+            node.url() + "healthz"
+        ) as page:
             return page.status, page.read().decode()
     except urllib.error.HTTPError as refusal:
         return refusal.code, refusal.read().decode()

@@ -1,7 +1,7 @@
 """C3: one start and one stop for a pair that touches while it crosses a border.
 
-The border between regions 0 and 1 is at x = -5, and a rider is handed over a metre past it. These riders touch
-within 3 m of each other. Rider 1 has the smaller id, so it keeps the pair.
+The border between regions 0 and 1 is at x = -5, and a rider is handed over a metre past it. These riders
+touch within 3 m of each other. Rider 1 has the smaller id, so it keeps the pair.
 """
 
 from auditor import audit
@@ -15,7 +15,10 @@ def count(reports, name):
 
 
 def expect_events(rig, starts, stops):
-    rig.wait("the events", lambda: all(count(rig.run(1), name) >= n for name, n in (("starts", starts), ("stops", stops))))
+    rig.wait(
+        "the events",
+        lambda: all(count(rig.run(1), name) >= n for name, n in (("starts", starts), ("stops", stops))),
+    )
     reports = rig.run(6)
     assert (count(reports, "starts"), count(reports, "stops")) == (starts, stops), reports
     return reports

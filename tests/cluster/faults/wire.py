@@ -29,8 +29,8 @@ def sized(data: bytes) -> bytes:
     return var(len(data)) + data
 
 
-def port_of(url: str) -> int | None:
-    return urlsplit(url).port
+def port_of(url: str) -> int:
+    return urlsplit(url).port or 0
 
 
 class Connection:

@@ -58,20 +58,22 @@ class Player:
         self.grievances: list[str] = []
 
     def play(self, done: threading.Event) -> None:
-        wanted = None
+        wanted = 0
         while not done.wait(0.02):
             urls = self.urls()
             urls = [url for url in urls if wire.port_of(url) == wanted] or urls
-            wanted = None
+            wanted = 0
             if not urls:
                 continue
             with contextlib.suppress(OSError):
-                connection = wire.Connection(random.choice(urls), token=f"play {self.number}", player=self.identity)
+                connection = wire.Connection(
+                    random.choice(urls), token=f"play {self.number}", player=self.identity
+                )
                 with contextlib.closing(connection):
                     wanted = self.converse(connection, done)
 
-    def converse(self, connection: wire.Connection, done: threading.Event) -> int | None:
-        """Return the port that the node sends it on to, if any."""
+    def converse(self, connection: wire.Connection, done: threading.Event) -> int:
+        """Return the port that the node sends it on to, or 0."""
         posted = None
         silences = 0
         while not done.is_set() and silences < 40:
@@ -92,7 +94,7 @@ class Player:
                     payload = struct.pack("<II", MESSAGE_INPUT, number)
                     connection.send(wire.INPUT, wire.var(number) + bytes(8) + wire.sized(payload))
                 posted = self.sent
-        return None
+        return 0
 
     def acknowledge(self, number: int) -> int:
         if number < self.acknowledged:
@@ -100,7 +102,7 @@ class Player:
         self.acknowledged = number
         return number
 
-    def take_leave(self, goodbye: bytes) -> int | None:
+    def take_leave(self, goodbye: bytes) -> int:
         size, start = wire.read_var(goodbye, 1)
         if goodbye[0] == wire.UNKNOWN_PLAYER:
             self.grievances.append("was forgotten")
