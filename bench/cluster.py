@@ -111,15 +111,16 @@ def crowd_cluster(scene: Path, columns: int, rows: int, size: float) -> Iterator
 
 def measure_alone(scene: Path, count: int, seconds: float) -> Load:
     """As many lone nodes at once as the cluster has, so that they share the processor's caches alike."""
-    with contextlib.ExitStack() as stack:
-        nodes = []
+    nodes = []
+    try:
         for number in range(count):
             words = [str(BUILD / "tactus"), "serve", str(scene), "--game", str(GAME), "--port", "0"]
             nodes.append(Node(words, scene.with_name(f"alone-{number}.log")))
-            stack.callback(nodes[-1].kill)
         warm_up(nodes)
-        load = measure_ticks(nodes, seconds)
-    return load
+        return measure_ticks(nodes, seconds)
+    finally:
+        for node in nodes:
+            node.kill()
 
 
 def time_failover(cluster: Cluster, journal_ticks: int) -> tuple[float, int]:
@@ -167,7 +168,7 @@ def study_traffic(folder: Path, seconds: float) -> None:
     width = 2 * scenes.make("crowd", 1, seed=1)["entities"][0]["shape"]["half_extents"][0]
     print(f"\nOne crowd of {CROWD:,} walkers, {width:.0f} m wide. Each figure is for one node.\n")
     print(
-        "| Regions | Ticks/s | CPU per tick | Handoffs/s | To Redis | From Redis | Redis CPU | ESTIMATE: nodes |"
+        "| Regions | Ticks/s | CPU/tick | Handoffs/s | To Redis | From Redis | Redis CPU | ESTIMATE: nodes |"
     )
     print("|---|---|---|---|---|---|---|---|")
     for columns, rows in ((1, 1), (2, 1), (2, 2), (3, 3)):

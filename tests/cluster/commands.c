@@ -19,8 +19,10 @@ TEST(status_shows_each_region_for_people_and_for_programs) {
     EXPECT_DONE(acquire(h));
     tick(h);
     EXPECT_TEXT(ASK("status", name, "--json").out, "{'world':'my \\'world\\''",
-                "'regions':[{'holder':'http://127.0.0.1:1/','entities':7,'tick':1,", "{'holder':null,'entities':0,'tick':0,");
-    EXPECT_TEXT(ASK("status", name).out, "2x1 regions of 100 m, game chess", "http://127.0.0.1:1/\n", "  none\n");
+                "'regions':[{'holder':'http://127.0.0.1:1/','entities':7,'tick':1,",
+                "{'holder':null,'entities':0,'tick':0,");
+    EXPECT_TEXT(ASK("status", name).out, "2x1 regions of 100 m, game chess", "http://127.0.0.1:1/\n",
+                "  none\n");
     expect_failure(ASK("status", "other"), "world 'other': there is no such world");
 }
 
@@ -53,8 +55,10 @@ TEST(the_password_can_come_from_the_environment_and_is_never_printed) {
     unsetenv(TAC_PASSWORD_VARIABLE);
 
     const char *url = redis_url(":hunter2@");
-    outcome slips[] = {TACTUS("cluster", "status", url), TACTUS("serve", url), TACTUS(url), SERVE("--lease", url)};
-    for (size_t i = 0; i < TAC_COUNT_OF(slips); i++) EXPECT(slips[i].status == 2 && !strstr(slips[i].err, "hunter"));
+    outcome slips[] = {TACTUS("cluster", "status", url), TACTUS("serve", url), TACTUS(url),
+                       SERVE("--lease", url)};
+    for (size_t i = 0; i < TAC_COUNT_OF(slips); i++)
+        EXPECT(slips[i].status == 2 && !strstr(slips[i].err, "hunter"));
 }
 
 TEST(a_node_says_why_it_cannot_join) {

@@ -25,7 +25,7 @@ def entities_of(reports: list[Report], role: str) -> list[Report]:
 
 
 def check_entities(reports: list[Report], riders: set[int], followers: set[int]) -> Iterator[str]:
-    cast = {"rider": riders, "follower": followers, "spark": set(), "moth": set()}
+    cast: dict[str, set[int]] = {"rider": riders, "follower": followers, "spark": set(), "moth": set()}
     for role, wanted in cast.items():
         found = Counter(entity["number"] for entity in entities_of(reports, role))
         for number in sorted(wanted | set(found)):
