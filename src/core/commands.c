@@ -15,14 +15,18 @@ tac_status tac_world_resolve(const tac_world *world, tac_id id, tac_entity **ent
     return TAC_ERR_UNKNOWN_ENTITY;
 }
 
+tac_status tac_world_carry_out(tac_world *world, tac_entity *entity, const tac_command *command) {
+    const tac_simulation *simulation = &world->simulation;
+    return simulation->self ? simulation->apply(simulation->self, entity, command)
+                            : tac_world_apply(world, entity, command);
+}
+
 tac_status tac_world_submit(tac_world *world, tac_entity *entity, const tac_command *command) {
     if (entity_is_proxy(entity)) return tac_outbox_add(world, entity, command);
     if (entity->residence == TAC_RESIDENCE_SCENERY) {
         return tac_entity_refuse(entity, TAC_ERR_WRONG_KIND, "is scenery, which never changes");
     }
-    const tac_simulation *simulation = &world->simulation;
-    return simulation->self ? simulation->apply(simulation->self, entity, command)
-                            : tac_world_apply(world, entity, command);
+    return tac_world_carry_out(world, entity, command);
 }
 
 tac_status tac_world_submit_to(tac_world *world, tac_id id, const tac_command *command) {
@@ -42,6 +46,7 @@ tac_status tac_world_apply(tac_world *world, tac_entity *entity, const tac_comma
         const tac_pose_order *order = command->payload;
         entity->position = order->position;
         if (order->turns) entity->rotation = order->rotation;
+        change |= TAC_CHANGE_TELEPORTED;
         break;
     }
     case TAC_COMMAND_SET_VELOCITY: entity->velocity = *(const tac_vec3 *)command->payload; break;

@@ -18,7 +18,8 @@ static void sort_without_repeats(tac_entity_list *list) {
     list->count = kept;
 }
 
-static tac_status list_group(tac_world *world, const tac_id *ids, size_t count, tac_entity_list *group) {
+static tac_status list_group(tac_world *world, const tac_id *ids, size_t count, bool with_joined,
+                             tac_entity_list *group) {
     if (count > 0 && !tac_check_given(ids, "ids")) return TAC_ERR_ARGUMENT;
     if (!TAC_RESERVE(&world->store.allocator, *group, count)) return TAC_ERR_MEMORY;
     tac_world_see_all(world);
@@ -31,7 +32,7 @@ static tac_status list_group(tac_world *world, const tac_id *ids, size_t count, 
         *TAC_PUSH(*group) = entity;
     }
     const tac_simulation *simulation = &world->simulation;
-    if (simulation->self && !simulation->gather(simulation->self, group)) return TAC_ERR_MEMORY;
+    if (simulation->self && !simulation->gather(simulation->self, group, with_joined)) return TAC_ERR_MEMORY;
     sort_without_repeats(group);
     return TAC_OK;
 }
@@ -41,7 +42,7 @@ tac_status tac_world_list_group(tac_world *world, const tac_id *ids, size_t coun
     if (!tac_check_given(group, "group")) return TAC_ERR_ARGUMENT;
     group->count = 0;
     tac_float_mode mode = tac_float_mode_enter();
-    tac_status status = list_group(world, ids, count, group);
+    tac_status status = list_group(world, ids, count, true, group);
     tac_float_mode_leave(mode);
     if (status != TAC_OK) group->count = 0;
     return status;
@@ -90,7 +91,7 @@ static void let_go(tac_world *world, const tac_entity_list *group, tac_export_mo
         tac_entity *entity = group->items[i];
         if (!entity_is_local(entity)) continue; /* it has gone with its family */
         if (mode == TAC_EXPORT_REMOVE) {
-            tac_world_dismiss(world, entity, TAC_DEPARTURE_DESPAWNED);
+            tac_world_dismiss(world, entity, TAC_DEPARTURE_CULLED);
         } else {
             tac_world_rehouse(world, entity, TAC_RESIDENCE_PROXY);
         }
@@ -103,9 +104,9 @@ tac_status tac_world_export(tac_world *world, const tac_id *ids, size_t count, t
     if (!tac_check_given(parcel, "parcel")) return TAC_ERR_ARGUMENT;
     tac_entity_list group = {0};
     tac_float_mode host = tac_float_mode_enter();
-    tac_status status = list_group(world, ids, count, &group);
+    tac_status status = list_group(world, ids, count, mode != TAC_EXPORT_COPY_FAMILIES, &group);
     if (status == TAC_OK) status = write_parcel(world, &group, parcel);
-    if (status == TAC_OK && mode != TAC_EXPORT_COPY) let_go(world, &group, mode);
+    if (status == TAC_OK && mode >= TAC_EXPORT_LEAVE_PROXIES) let_go(world, &group, mode);
     tac_float_mode_leave(host);
     TAC_RELEASE(&world->store.allocator, group);
     return status;

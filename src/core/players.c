@@ -123,7 +123,7 @@ tac_status tac_player_dismiss(tac_world *world, tac_id player, const char *reaso
     TAC_TRY(check_addressed(world, player));
     tac_players *players = &world->players;
     uint32_t place;
-    if (!find(players, player, &place))
+    if (!find(players, player, &place) && !world->sharing) /* another region may have them */
         return tac_fail(TAC_ERR_UNKNOWN_ENTITY, "no player has the id %s", tac_id_format(player).text);
     if (!TAC_RESERVE(&world->store.allocator, players->queued, players->queued.count + room_for(0)))
         return TAC_ERR_MEMORY;
@@ -162,8 +162,13 @@ static bool deliver_join(tac_world *world, const tac_game *game, const tac_tick 
     return tac_world_put_player(world, asked->player) == TAC_OK;
 }
 
-static void deliver_input(const tac_world *world, const tac_game *game, const tac_tick *tick,
-                          const note *sent) {
+static void deliver_input(tac_world *world, const tac_game *game, const tac_tick *tick, const note *sent) {
+    tac_entity *sender = world->sharing ? tac_store_find(&world->store, sent->player) : NULL;
+    if (sender && entity_is_proxy(sender)) {
+        if (tac_outbox_add(world, sender, &(tac_command){TAC_COMMAND_INPUT, sent + 1, sent->size}) != TAC_OK)
+            tac_world_fail(world);
+        return;
+    }
     if (!game->on_input) return;
     const tac_simulation *simulation = &world->simulation;
     float reach = simulation->history_reach ? simulation->history_reach(simulation->self) : 0;

@@ -1,4 +1,6 @@
 /* Making an entity a proxy and back, and what only the owner's reports may do to one. */
+#include <tactus/limits.h>
+
 #include "core/world.h"
 #include "support/float_mode.h"
 
@@ -52,19 +54,40 @@ static tac_status resolve_proxy(const tac_world *world, tac_id id, tac_entity **
                                     : tac_entity_refuse(*entity, TAC_ERR_WRONG_KIND, "is not a proxy");
 }
 
-tac_status tac_world_report_pose(tac_world *world, tac_id id, tac_position position, const tac_quat *rotation,
-                                 bool teleported) {
+tac_status tac_world_report_motion(tac_world *world, tac_id id, const tac_motion *motion) {
     tac_entity *entity = NULL;
     TAC_TRY(resolve_proxy(world, id, &entity));
-    tac_pose_order order;
-    if (!tac_check_pose_order(position, rotation, &order)) return TAC_ERR_ARGUMENT;
+    tac_motion checked = *motion;
+    if (!tac_check_position(checked.position, TAC_MAX_COORDINATE, "position") ||
+        !tac_check_rotation(&checked.rotation, "rotation") ||
+        !tac_check_vec3(checked.velocity, TAC_MAX_SPEED, "velocity") ||
+        !tac_check_vec3(checked.angular_velocity, TAC_MAX_SPEED, "angular_velocity")) {
+        return TAC_ERR_ARGUMENT;
+    }
     const tac_simulation *simulation = &world->simulation;
-    if (!simulation->self)
-        return tac_world_apply(world, entity, &(tac_command){TAC_COMMAND_TELEPORT, &order, sizeof order});
-    tac_float_mode mode = tac_float_mode_enter();
-    tac_status status = simulation->follow(simulation->self, entity, &order, teleported);
-    tac_float_mode_leave(mode);
-    return status;
+    if (simulation->self) {
+        tac_float_mode mode = tac_float_mode_enter();
+        tac_status status = simulation->follow(simulation->self, entity, &checked);
+        tac_float_mode_leave(mode);
+        return status;
+    }
+    entity->position = checked.position;
+    entity->rotation = checked.rotation;
+    entity->velocity = checked.velocity;
+    entity->angular_velocity = checked.angular_velocity;
+    store_mark(&world->store, entity, TAC_CHANGE_MOTION | (checked.teleported ? TAC_CHANGE_TELEPORTED : 0));
+    return TAC_OK;
+}
+
+tac_outline tac_world_outline(const tac_world *world, tac_entity *entity) {
+    tac_outline outline = {.head = entity, .position = entity->position, .rotation = entity->rotation};
+    if (world->simulation.self) world->simulation.outline(world->simulation.self, entity, &outline);
+    return outline;
+}
+
+void tac_world_visit_ties(const tac_world *world, const tac_entity *entity, tac_tie_visitor *visit,
+                          void *context) {
+    if (world->simulation.self) world->simulation.visit_ties(world->simulation.self, entity, visit, context);
 }
 
 tac_status tac_world_remove_proxy(tac_world *world, tac_id id, tac_departure departure) {

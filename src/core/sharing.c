@@ -13,6 +13,16 @@ const tac_sharing *tac_world_sharing(const tac_world *world) {
     return world->sharing;
 }
 
+const tac_entity *tac_world_next_newcomer(const tac_world *world, uint32_t *cursor) {
+    const tac_store *store = &world->store;
+    while (*cursor < store->changed.count) {
+        const tac_entity *entity = store_entity(store, store->changed.items[(*cursor)++]);
+        if (entity_is_alive(entity) && entity->changes & (TAC_CHANGE_SPAWNED | TAC_CHANGE_COLLIDER))
+            return entity;
+    }
+    return NULL;
+}
+
 void tac_world_diverge(tac_world *world) {
     world->ids_made = (uint64_t)(world->sharing->region + 1) << REGION_COUNT_BITS;
     world->store.spawn_count += world->sharing->region;

@@ -9,14 +9,16 @@
 #include "core/store.h"
 #include "support/bytes.h"
 
+/* Mail holds these numbers, and a simulation's own, so none may change. */
 typedef enum tac_command_kind {
     TAC_COMMAND_DESPAWN,
-    TAC_COMMAND_TELEPORT,             /* a tac_pose_order */
-    TAC_COMMAND_SET_VELOCITY,         /* a tac_vec3 */
-    TAC_COMMAND_SET_ANGULAR_VELOCITY, /* a tac_vec3 */
-    TAC_COMMAND_SET_TAG,              /* a uint32_t */
-    TAC_COMMAND_SET_DATA,             /* the bytes */
-    TAC_COMMAND_FIRST_OF_SIMULATION   /* a simulation numbers its own from here */
+    TAC_COMMAND_TELEPORT,                /* a tac_pose_order */
+    TAC_COMMAND_SET_VELOCITY,            /* a tac_vec3 */
+    TAC_COMMAND_SET_ANGULAR_VELOCITY,    /* a tac_vec3 */
+    TAC_COMMAND_SET_TAG,                 /* a uint32_t */
+    TAC_COMMAND_SET_DATA,                /* the bytes */
+    TAC_COMMAND_INPUT,                   /* only as mail: the bytes, for `on_input` */
+    TAC_COMMAND_FIRST_OF_SIMULATION = 32 /* a simulation numbers its own from here */
 } tac_command_kind;
 
 typedef struct tac_command {
@@ -30,6 +32,27 @@ typedef struct tac_pose_order {
     tac_quat rotation;
     bool turns; /* otherwise the present rotation stays */
 } tac_pose_order;
+
+/* What an owner reports of an entity. An attachment's pose is in its parent's axes. */
+typedef struct tac_motion {
+    tac_position position;
+    tac_quat rotation;
+    tac_vec3 velocity, angular_velocity;
+    bool teleported;
+} tac_motion;
+
+typedef struct tac_outline {
+    tac_entity *head;      /* its parent, unless it has none or that is scenery; then itself */
+    tac_vec3 low, high;    /* of a head: around all its family, from its position, however it turns */
+    tac_position position; /* as it is reported */
+    tac_quat rotation;
+    bool attached;
+} tac_outline;
+
+/* What another entity is to one. The last two are solids that touch it and are not static. Of those, a
+ * character that can push it is told apart. */
+typedef enum tac_tie { TAC_TIE_ATTACHMENT, TAC_TIE_JOINT, TAC_TIE_TOUCH, TAC_TIE_CHARACTER } tac_tie;
+typedef void tac_tie_visitor(void *context, tac_entity *other, tac_tie tie);
 
 /* Why a proxy goes, which is the reason for which its contacts stop. */
 typedef enum tac_departure { TAC_DEPARTURE_DESPAWNED, TAC_DEPARTURE_CULLED } tac_departure;
@@ -122,17 +145,26 @@ typedef struct tac_simulation {
     /* Gives every entity its first sight, which is when it joins its family, or is despawned with it. */
     void (*see_all)(void *self);
 
-    /* Writes a payload with no pointer in it, and returns the kind of command that takes it. */
-    uint32_t (*pack)(void *self, tac_codec *writer, const tac_command *command);
+    /* Mail of the simulation's own kinds. `deliver` reads what `pack` wrote, checks it and carries it out. */
+    void (*pack)(void *self, tac_codec *writer, const tac_command *command);
+    bool (*can_anticipate)(const void *self, const tac_entity *proxy, uint32_t kind);
 
-    /* All from here on are called in the IEEE mode. `rehouse` sets the residence of the entity's whole
-     * family. */
+    /* All from here on are called in the IEEE mode. */
+    tac_status (*deliver)(void *self, tac_entity *entity, uint32_t kind, tac_codec *reader);
+
+    /* `outline` corrects one that is right for an entity with no body. */
+    void (*outline)(const void *self, tac_entity *entity, tac_outline *outline);
+    void (*visit_ties)(const void *self, const tac_entity *entity, tac_tie_visitor *visit, void *context);
+    /* Whether a command has made an event of it that the next tick is yet to give out. */
+    bool (*owes_event)(const void *self, const tac_entity *entity);
+
+    /* `rehouse` sets the residence of the entity's whole family. */
     void (*rehouse)(void *self, tac_entity *entity, tac_residence residence);
-    tac_status (*follow)(void *self, tac_entity *proxy, const tac_pose_order *order, bool teleported);
+    tac_status (*follow)(void *self, tac_entity *proxy, const tac_motion *motion);
     void (*dismiss)(void *self, tac_entity *entity, tac_departure departure);
 
     /* An export. `gather` adds what must travel with the list, and returns false if out of memory. */
-    bool (*gather)(void *self, tac_entity_list *group);
+    bool (*gather)(void *self, tac_entity_list *group, bool with_joined);
     void (*write_record)(void *self, tac_codec *writer, const tac_entity *entity);
     void (*hand_over)(void *self, const tac_entity *entity);
 
@@ -205,27 +237,46 @@ __attribute__((cold)) tac_status tac_entity_refuse(const tac_entity *entity, tac
                                                    const char *what);
 
 /* Proxies. A proxy stands in for an entity that another world owns. Only reported poses move it, and a
- * command on it changes nothing here: it lands in the outbox. */
+ * command on it lands in the outbox.
+ *
+ * A pair's keeper is the one with the smaller id, of those that are not scenery. Only the world in which the
+ * keeper is local reports the pair. */
 
 /* Makes an entity and its family proxies, or local again, with no event. Open contacts stay open. Under
  * physics a proxy stands still between reports, so its velocity is lost. */
 tac_status tac_world_set_residence(tac_world *world, tac_id id, tac_residence residence);
 
-/* Sweeps a proxy to a pose over the coming steps, as move_to does. One that was `teleported`, is static or
- * has no physics is there at once. An attachment's pose is in its parent's axes. */
-tac_status tac_world_report_pose(tac_world *world, tac_id id, tac_position position, const tac_quat *rotation,
-                                 bool teleported);
+/* Sweeps a proxy to a pose over the coming steps, as move_to does, and until then it shows the velocities.
+ * One that was teleported, is static or has no physics is there at once. */
+tac_status tac_world_report_motion(tac_world *world, tac_id id, const tac_motion *motion);
+
+/* For an entity that has had its first sight. Call these two in the IEEE mode. */
+tac_outline tac_world_outline(const tac_world *world, tac_entity *entity);
+void tac_world_visit_ties(const tac_world *world, const tac_entity *entity, tac_tie_visitor *visit,
+                          void *context);
+
+/* Brings forward the first sights that are due. */
+void tac_world_see_all(tac_world *world);
 
 /* Its attachments go with it. */
 tac_status tac_world_remove_proxy(tac_world *world, tac_id id, tac_departure departure);
 
-/* A command for another world, to be given to tac_world_submit_to there. Its payload may be copied to any
- * place that is aligned for any type. It is in this build's own layout and is trusted: it is not durable. */
+/* A command for another world. Its payload is durable, and is checked when it is delivered. */
 typedef struct tac_mail {
     tac_id target;
     uint32_t incarnation; /* of the proxy, so that mail for an earlier life can be dropped */
-    tac_command command;
+    uint32_t kind;
+    /* The proxy has had the command too. That happens only in a shared world, to a despawn and to the drop of
+     * a shell: a game uses each to consume something, and must not meet it again. */
+    bool anticipated;
+    tac_span payload;
 } tac_mail;
+
+void tac_code_mail(tac_codec *codec, tac_mail *mail);
+void tac_code_pose_order(tac_codec *codec, tac_pose_order *order);
+
+/* Carries mail out on a local entity, or, if it is anticipated, once more on a proxy. */
+tac_status tac_world_deliver(tac_world *world, const tac_mail *mail);
 
 /* Walks the outbox, oldest first, from a cursor of 0. A payload is valid until the world's next command. */
 bool tac_world_next_mail(const tac_world *world, size_t *cursor, tac_mail *mail);
@@ -240,8 +291,9 @@ void tac_world_clear_outbox(tac_world *world);
 tac_status tac_world_list_group(tac_world *world, const tac_id *ids, size_t count, tac_entity_list *group);
 
 typedef enum tac_export_mode {
-    TAC_EXPORT_COPY, /* changes nothing: for a neighbour's proxies */
-    /* These two hand over the open contacts, which this world will then never stop. */
+    TAC_EXPORT_COPY,          /* changes nothing: for a neighbour's proxies */
+    TAC_EXPORT_COPY_FAMILIES, /* the same, without what is joined to them */
+    /* These two hand over the open contacts that they keep, which this world will then never stop. */
     TAC_EXPORT_LEAVE_PROXIES,
     TAC_EXPORT_REMOVE
 } tac_export_mode;
@@ -253,11 +305,11 @@ tac_status tac_world_export(tac_world *world, const tac_id *ids, size_t count, t
 /* Brings in one parcel's entities, as local ones or as proxies. A proxy that is here already takes on its
  * record and keeps its contacts; one of another life is despawned first.
  *
- * Local entities bring their open contacts, each of which will stop once in this world: in this tick, as
- * `culled`, if the partner is not here. One that is open here already stays one contact. Proxies bring theirs
- * as touches that neither start nor stop.
+ * Local entities bring the open contacts that they keep, each of which will stop once in this world: in this
+ * tick if the partner is not here. One that is open here already stays one contact.
  *
  * Refuses with TAC_ERR_ARGUMENT bytes that are damaged, of another version or out of range; with
  * TAC_ERR_DUPLICATE_ID an id that a local entity, scenery or another joint has; and with
- * TAC_ERR_UNKNOWN_ENTITY a parent, or the far end of a local entity's joint, that is not here. */
+ * TAC_ERR_UNKNOWN_ENTITY a parent, or the far end of a local entity's joint, that is not here. A shared
+ * world must not lose the entities, so it goes without such a joint, and without one whose id is taken. */
 tac_status tac_world_import(tac_world *world, tac_span parcel, tac_residence residence);

@@ -42,9 +42,11 @@ bool tac_check_residence(tac_residence residence);
 /* Whether this many more entities stay within the limit. */
 tac_status tac_world_check_room(const tac_world *world, uint32_t more);
 
-tac_status tac_outbox_add(tac_world *world, const tac_entity *proxy, const tac_command *command);
+/* Does a command to an entity here, wherever it belongs. */
+tac_status tac_world_carry_out(tac_world *world, tac_entity *entity, const tac_command *command);
+
+tac_status tac_outbox_add(tac_world *world, tac_entity *proxy, const tac_command *command);
 
 /* The simulation's functions of these names, or what they come to without one. */
-void tac_world_see_all(tac_world *world);
 void tac_world_rehouse(tac_world *world, tac_entity *entity, tac_residence residence);
 void tac_world_dismiss(tac_world *world, tac_entity *entity, tac_departure departure);

@@ -56,6 +56,7 @@ static tac_status teleport(tac_physics *physics, tac_entity *entity, const tac_c
         extras->local_position = position_offset(order->position, (tac_position){0, 0, 0});
         if (order->turns) extras->local_rotation = order->rotation;
         tac_families_carry(physics, slot);
+        store_mark(physics->store, entity, TAC_CHANGE_TELEPORTED);
     } else {
         TAC_TRY(tac_world_apply(physics->world, entity, command));
     }
@@ -65,6 +66,7 @@ static tac_status teleport(tac_physics *physics, tac_entity *entity, const tac_c
     for (uint32_t child = first_attachment(physics, slot); child != TAC_NONE;
          child = next_attachment(physics, child)) {
         tac_families_carry(physics, child);
+        store_mark(physics->store, entity_at(physics, child), TAC_CHANGE_TELEPORTED);
         tac_disturb_geometry(physics, child, TAC_REASON_SEPARATED);
     }
     return TAC_OK;
@@ -146,7 +148,6 @@ static tac_status apply_to_seen(tac_physics *physics, tac_entity *entity, const 
     case TAC_COMMAND_APPLY_IMPULSE:
     case TAC_COMMAND_APPLY_FORCE:
         return tac_push_apply(physics, entity->slot, payload, command->kind == TAC_COMMAND_APPLY_FORCE);
-    case TAC_COMMAND_SET_PACKED_SHAPE: return tac_transfer_set_packed_shape(physics, entity->slot, command);
     default: break;
     }
     if (command->kind >= TAC_COMMAND_FIRST_OF_CHARACTERS)

@@ -21,7 +21,6 @@ enum {
     TAC_COMMAND_SET_GRAVITY_SCALE, /* a float */
     TAC_COMMAND_SET_DENSITY,       /* a float */
     TAC_COMMAND_SET_MASS,          /* a float */
-    TAC_COMMAND_SET_PACKED_SHAPE,  /* a shape with its geometry by content: see transfer/ */
     TAC_COMMAND_FIRST_OF_JOINTS = 64,
     TAC_COMMAND_FIRST_OF_CHARACTERS = 96
 };

@@ -42,7 +42,7 @@ static size_t deliver_mail(tac_world *from, tac_world *to) {
     tac_mail mail;
     for (size_t cursor = 0; tac_world_next_mail(from, &cursor, &mail); count++) {
         assert_int_equal(mail.incarnation, tac_entity_incarnation(tac_entity_find(to, mail.target)));
-        EXPECT_OK_OR_NO_CHANGE(tac_world_hash(to), tac_world_submit_to(to, mail.target, &mail.command));
+        EXPECT_OK_OR_NO_CHANGE(tac_world_hash(to), tac_world_deliver(to, &mail));
     }
     tac_world_clear_outbox(from);
     return count;
@@ -77,8 +77,9 @@ TEST(commands_on_a_proxy_change_nothing_and_have_their_effect_where_they_are_del
 
 TEST(only_a_proxy_takes_reports_and_only_a_local_entity_leaves) {
     tac_world *world = world_with_hero(TAC_RESIDENCE_LOCAL);
-    tac_position there = {1, 2, 3};
-    EXPECT_ERROR(tac_world_report_pose(world, HERO, there, NULL, false), TAC_ERR_WRONG_KIND, "not a proxy");
+    tac_motion there = {.position = {1, 2, 3}, .rotation.w = 1},
+               beyond = {.position.x = 1e9, .rotation.w = 1};
+    EXPECT_ERROR(tac_world_report_motion(world, HERO, &there), TAC_ERR_WRONG_KIND, "not a proxy");
     EXPECT_ERROR(tac_world_remove_proxy(world, HERO, TAC_DEPARTURE_CULLED), TAC_ERR_WRONG_KIND,
                  "not a proxy");
     EXPECT_ERROR(tac_world_set_residence(world, HERO, TAC_RESIDENCE_NONE), TAC_ERR_ARGUMENT, "residence");
@@ -86,9 +87,8 @@ TEST(only_a_proxy_takes_reports_and_only_a_local_entity_leaves) {
     EXPECT_OK(tac_world_set_residence(world, HERO, TAC_RESIDENCE_PROXY));
     EXPECT_ERROR(tac_world_export(world, &HERO, 1, TAC_EXPORT_REMOVE, &(tac_buffer){0}), TAC_ERR_WRONG_KIND,
                  "cannot leave");
-    EXPECT_ERROR(tac_world_report_pose(world, HERO, (tac_position){1e9, 0, 0}, NULL, false), TAC_ERR_ARGUMENT,
-                 "position");
-    EXPECT_OK(tac_world_report_pose(world, HERO, there, NULL, false));
+    EXPECT_ERROR(tac_world_report_motion(world, HERO, &beyond), TAC_ERR_ARGUMENT, "position");
+    EXPECT_OK(tac_world_report_motion(world, HERO, &there));
     EXPECT_NEAR(tac_entity_position(tac_entity_find(world, HERO)).x, 1, 0);
     EXPECT_OK(tac_world_remove_proxy(world, HERO, TAC_DEPARTURE_CULLED));
     assert_int_equal(tac_world_entity_count(world), 0);

@@ -73,7 +73,7 @@ TEST(a_report_sweeps_a_proxy_and_its_attachments_unless_it_is_a_teleport) {
     EXPECT_PASS(tick(sim), mast, gate);
     EXPECT_XYZ(position_of(sim, mast), 10, 2, 0, 1e-6);
 
-    EXPECT_OK(tac_world_report_pose(sim.world, ship, at(0, 0, 0), NULL, true));
+    EXPECT_OK(tac_world_report_motion(sim.world, ship, &(tac_motion){.rotation.w = 1, .teleported = true}));
     EXPECT_ID(overlap(sim, query_for(ball(0.1), at(0, 0, 0))).hits[0].id, ship);
     report(sim, mast, at(0, -2, 0));
     EXPECT_NO_EVENTS(tick(sim));
@@ -97,8 +97,8 @@ TEST(a_proxy_pushes_and_is_not_pushed) {
 /* E4 */
 TEST(a_static_proxy_stays_static_and_reports_of_one_pose_let_its_load_sleep) {
     rig sim = rig_with_gravity();
-    tac_id table = spawn_proxy(sim, static_solid(cube(1), at(0, -1, 0)));
     tac_id cup = spawn(sim, dynamic_solid(cube(0.1), at(0, 0.1, 0)));
+    tac_id table = spawn_proxy(sim, static_solid(cube(1), at(0, -1, 0)));
     for (int n = 0; n < 60; n++) {
         report(sim, table, at(0, -1, 0));
         tick(sim);
@@ -111,11 +111,12 @@ TEST(a_static_proxy_stays_static_and_reports_of_one_pose_let_its_load_sleep) {
     rig_destroy(sim);
 }
 
-TEST(only_a_world_that_owns_one_of_a_pair_reports_its_start) {
+TEST(only_a_world_that_owns_the_keeper_of_a_pair_reports_its_start) {
     rig sim = region();
+    tac_id coin = spawn(sim, static_sensor(ball(0.2), at(-0.5, 0.5, 0)));
     tac_id first = spawn_proxy(sim, dynamic_solid(cube(0.5), at(0, 0.5, 0)));
     spawn_proxy(sim, dynamic_solid(cube(0.5), at(1, 0.5, 0)));
-    tac_id coin = spawn(sim, static_sensor(ball(0.2), at(-0.5, 0.5, 0)));
+    spawn(sim, static_sensor(ball(0.2), at(1.5, 0.5, 0)));
     EXPECT_ONLY_START(ticks(sim, 3), first, coin);
     EXPECT_ERROR(tac_world_set_residence(sim.world, FLOOR, TAC_RESIDENCE_PROXY), TAC_ERR_WRONG_KIND,
                  "scenery");
@@ -164,20 +165,18 @@ static void command_door(rig sim) {
 static void deliver_mail(rig from, rig to) {
     tac_mail mail;
     for (size_t cursor = 0; tac_world_next_mail(from.world, &cursor, &mail);)
-        EXPECT_OK(tac_world_submit_to(to.world, mail.target, &mail.command));
+        EXPECT_OK(tac_world_deliver(to.world, &mail));
     rig_destroy(from);
 }
 
-TEST(mail_outlives_its_geometry_and_its_world_and_can_be_forwarded) {
-    rig here = rig_with_door(), between = rig_with_door(), owner = rig_with_door(), direct = rig_with_door();
+TEST(mail_outlives_its_geometry_and_its_world) {
+    rig here = rig_with_door(), owner = rig_with_door(), direct = rig_with_door();
     set_residence(here, numbered(2), TAC_RESIDENCE_PROXY);
-    set_residence(between, numbered(2), TAC_RESIDENCE_PROXY);
     uint64_t before = tac_physics_hash(here.physics);
     command_door(here);
     assert_int_equal(tac_physics_hash(here.physics), before);
 
-    deliver_mail(here, between);
-    deliver_mail(between, owner);
+    deliver_mail(here, owner);
     command_door(direct);
     ticks(owner, 30);
     ticks(direct, 30);
@@ -185,6 +184,64 @@ TEST(mail_outlives_its_geometry_and_its_world_and_can_be_forwarded) {
     EXPECT_NEAR(joint_state(owner, numbered(3)).position, 0.25, 0.02);
     tac_position wanted = position_of(direct, numbered(2));
     EXPECT_XYZ(position_of(owner, numbered(2)), wanted.x, wanted.y, wanted.z, 1e-4);
+    rig_destroy(owner);
+    rig_destroy(direct);
+}
+
+static void give_every_command(rig sim, tac_id crate, tac_id hero) {
+    tac_physics *physics = sim.physics;
+    tac_position point = at(1, 2, 3);
+    tac_joint_def hinge = joint_of(TAC_JOINT_HINGE, hero, crate, at(2, 0, 0));
+    hinge.id = numbered(9);
+    hinge.break_force = 1e9F;
+    EXPECT_OK(tac_physics_add_joint(physics, &hinge, NULL));
+    EXPECT_OK(tac_physics_set_filter(physics, crate, 6, 5));
+    EXPECT_OK(tac_physics_set_material(physics, crate, 0.25F, 0.75F));
+    EXPECT_OK(tac_physics_set_damping(physics, crate, 0.5F, 2));
+    EXPECT_OK(tac_physics_set_gravity_scale(physics, crate, 3));
+    EXPECT_OK(tac_physics_set_density(physics, crate, 20));
+    EXPECT_OK(tac_physics_raise_shell(physics, crate, OCTAHEDRON, 0));
+    EXPECT_OK(tac_physics_drop_shell(physics, crate, 4));
+    EXPECT_OK(tac_physics_raise_shell(physics, crate, STELLA, 7));
+    EXPECT_OK(tac_physics_apply_force(physics, crate, vec(4, 5, 6), &point));
+    EXPECT_OK(tac_physics_apply_torque_impulse(physics, crate, vec(1, 0, 2)));
+    EXPECT_OK(tac_physics_set_enabled(physics, crate, false));
+    EXPECT_OK(tac_physics_wake(physics, crate));
+    EXPECT_OK(tac_physics_set_body_kind(physics, hero, TAC_BODY_KINEMATIC));
+    EXPECT_OK(tac_physics_move_to(physics, hero, point, &(tac_quat){0, 1, 0, 0}));
+    EXPECT_OK(tac_character_set(physics, hero, NULL));
+    EXPECT_OK(tac_character_end(physics, hero));
+    EXPECT_OK(tac_character_set(physics, hero, NULL));
+    EXPECT_OK(tac_character_walk(physics, hero, vec(1, 0, 2)));
+    EXPECT_OK(tac_character_jump(physics, hero, 3));
+}
+
+static rig rig_with_crate_and_hero(void) {
+    rig sim = rig_without_gravity();
+    spawn(sim, with_id(dynamic_solid(cube(0.5), at(0, 0, 0)), numbered(1)));
+    spawn(sim, with_id(dynamic_solid(capsule(0.5, 0.4), at(4, 0, 0)), numbered(2)));
+    return sim;
+}
+
+TEST(every_command_does_by_mail_what_it_does_directly_and_mail_cut_short_does_nothing) {
+    rig here = rig_with_crate_and_hero(), owner = rig_with_crate_and_hero(),
+        direct = rig_with_crate_and_hero();
+    for (uint64_t n = 1; n <= 2; n++) set_residence(here, numbered(n), TAC_RESIDENCE_PROXY);
+    give_every_command(here, numbered(1), numbered(2));
+    give_every_command(direct, numbered(1), numbered(2));
+
+    uint64_t before = tac_physics_hash(owner.physics);
+    tac_mail mail;
+    for (size_t cursor = 0; tac_world_next_mail(here.world, &cursor, &mail);) {
+        while (mail.payload.size-- > 0)
+            EXPECT_ERROR(tac_world_deliver(owner.world, &mail), TAC_ERR_ARGUMENT, NULL);
+    }
+    assert_int_equal(tac_physics_hash(owner.physics), before);
+
+    deliver_mail(here, owner);
+    ticks(owner, 10);
+    ticks(direct, 10);
+    assert_int_equal(tac_physics_hash(owner.physics), tac_physics_hash(direct.physics));
     rig_destroy(owner);
     rig_destroy(direct);
 }

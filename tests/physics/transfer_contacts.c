@@ -22,8 +22,8 @@ TEST(a_touching_pair_crosses_in_either_order_and_back_with_one_start_and_one_sto
             rig from = leg < 2 ? west : east, to = leg < 2 ? east : west;
             cross(from, to, pair[(first + leg) % 2]);
             expect_silence(west, east);
-            assert_int_equal(stats_of(from).open_contacts, 0);
-            assert_int_equal(stats_of(to).open_contacts, 1);
+            assert_int_equal(stats_of(west).open_contacts, entity_is_local(entity_of(west, pair[0])));
+            assert_int_equal(stats_of(east).open_contacts, entity_is_local(entity_of(east, pair[0])));
         }
         teleport(west, pair[0], at(-5, 0, 0));
         report_from(west, east, pair[0]);
@@ -39,7 +39,7 @@ TEST(a_contact_whose_partner_is_not_there_stops_as_culled_with_all_that_was_reco
     rig west = rig_without_gravity(), east = rig_without_gravity();
     body prism = shielded_cube(OCTAHEDRON);
     prism.entity.tag = 77;
-    tac_id shield = spawn(west, prism), ship = spawn(west, kinematic_solid(ball(0.5), at(3, 0, 0)));
+    tac_id ship = spawn(west, kinematic_solid(ball(0.5), at(3, 0, 0))), shield = spawn(west, prism);
     EXPECT_ONLY_START(tick(west), shield, ship);
     move_to(west, ship, at(1, 0, 0));
     EXPECT_NO_EVENTS(tick(west));
@@ -67,11 +67,11 @@ typedef struct meeting {
     tac_id zone, ship;
 } meeting;
 
-/* In the west a ship is in a zone, of which the east has a proxy. */
+/* In the west a ship is in a zone, of which the east has a proxy. The ship keeps their contact. */
 static meeting ship_in_zone(void) {
     meeting made = {.west = rig_without_gravity(), .east = rig_without_gravity()};
-    made.zone = spawn(made.west, static_sensor(cube(1), at(0, 0, 0)));
     made.ship = spawn(made.west, dynamic_solid(ball(0.5), at(0, 0, 0)));
+    made.zone = spawn(made.west, static_sensor(cube(1), at(0, 0, 0)));
     EXPECT_ONLY_START(tick(made.west), made.zone, made.ship);
     mirror(made.west, made.east, made.zone);
     return made;
@@ -128,19 +128,31 @@ TEST(a_proxy_of_an_earlier_life_is_despawned_by_the_arrival_of_a_later_one) {
 }
 
 /* E2 */
-TEST(a_contact_that_both_worlds_had_started_becomes_one) {
+TEST(only_the_keepers_world_reports_a_pair_that_both_worlds_see) {
     rig west = rig_without_gravity(), east = rig_without_gravity();
     tac_id zone = spawn(east, with_id(static_sensor(cube(1), at(0, 0, 0)), numbered(1)));
     tac_id ship = spawn(west, dynamic_solid(ball(0.5), at(0, 0, 0)));
     mirror(west, east, ship);
     mirror(east, west, zone);
-    EXPECT_ONLY_START(tick(west), zone, ship);
+    EXPECT_NO_EVENTS(tick(west));
     EXPECT_ONLY_START(tick(east), zone, ship);
     cross(west, east, ship);
     expect_silence(west, east);
     teleport(east, ship, at(9, 0, 0));
     EXPECT_ONLY_STOP(tick(east), zone, ship, TAC_REASON_SEPARATED);
     assert_int_equal(stats_of(east).open_contacts, 0);
+    end_meeting((meeting){.west = west, .east = east});
+}
+
+/* E2 */
+TEST(a_touch_that_its_keeper_has_yet_to_see_starts_when_the_partner_arrives) {
+    rig west = rig_without_gravity(), east = rig_without_gravity();
+    tac_id zone = spawn(east, with_id(static_sensor(cube(1), at(0, 0, 0)), numbered(1)));
+    tac_id ship = spawn(west, dynamic_solid(ball(0.5), at(0, 0, 0)));
+    mirror(east, west, zone);
+    EXPECT_NO_EVENTS(tick(west));
+    cross(west, east, ship);
+    EXPECT_ONLY_START(tick(east), zone, ship);
     end_meeting((meeting){.west = west, .east = east});
 }
 
@@ -162,8 +174,8 @@ TEST(a_touch_that_only_the_proxy_had_made_starts_once_it_is_local) {
 /* S7 */
 TEST(grace_and_the_silent_touch_that_it_leaves_both_cross) {
     rig west = rig_without_gravity(), east = rig_without_gravity();
-    tac_id shield = spawn(west, shielded_cube(OCTAHEDRON)),
-           ship = spawn(west, kinematic_solid(ball(0.5), at(3, 0, 0)));
+    tac_id ship = spawn(west, kinematic_solid(ball(0.5), at(3, 0, 0))),
+           shield = spawn(west, shielded_cube(OCTAHEDRON));
     tick(west);
     EXPECT_OK(tac_physics_drop_shell(west.physics, shield, 5));
     EXPECT_ONLY_STOP(tick(west), shield, ship, TAC_REASON_RESHAPED);

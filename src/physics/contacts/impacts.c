@@ -20,9 +20,18 @@ static float least_speed(const tac_physics *physics, const uint32_t slots[2]) {
                      TREMBLE);
 }
 
+/* A character learns of its blows only where it walks, so one against any other body reports them itself. */
+static bool is_ours_to_report(const tac_physics *physics, const uint32_t slots[2]) {
+    bool second_walks = body_at(physics, slots[1])->character;
+    uint32_t reporter = body_at(physics, slots[0])->character != second_walks
+                            ? slots[second_walks]
+                            : tac_touch_keeper(physics, slots);
+    return entity_is_local(entity_at(physics, reporter));
+}
+
 static bool is_wanted(const tac_physics *physics, const uint32_t slots[2], const tac_first_touch *hit) {
     return body_at(physics, slots[0])->events && body_at(physics, slots[1])->events &&
-           hit->speed > least_speed(physics, slots);
+           hit->speed > least_speed(physics, slots) && is_ours_to_report(physics, slots);
 }
 
 static bool fill_in(tac_event *impact, float impulse) {

@@ -3,11 +3,18 @@
 #include "physics/contacts/findings.h"
 #include "physics/families.h"
 
+static bool has_owner(const tac_entity *entity) {
+    return entity_is_local(entity) || entity_is_proxy(entity);
+}
+
+uint32_t tac_touch_keeper(const tac_physics *physics, const uint32_t slots[2]) {
+    const tac_entity *a = entity_at(physics, slots[0]), *b = entity_at(physics, slots[1]);
+    return slots[has_owner(a) && has_owner(b) ? tac_id_less(b->id, a->id) : has_owner(b)];
+}
+
 bool tac_touch_would_report(const tac_physics *physics, const tac_pair *pair) {
-    /* A touch between proxies and scenery is for their owners to report. */
     return pair->reports && pair->grace_end <= physics->schedule.tick &&
-           (entity_is_local(entity_at(physics, pair->slots[0])) ||
-            entity_is_local(entity_at(physics, pair->slots[1])));
+           entity_is_local(entity_at(physics, tac_touch_keeper(physics, pair->slots)));
 }
 
 tac_event_side tac_describe_side(const tac_physics *physics, uint32_t slot, bool on_shell, uint32_t feature) {

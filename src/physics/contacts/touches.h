@@ -14,6 +14,9 @@ typedef struct tac_first_touch {
     uint32_t features[2];
 } tac_first_touch;
 
+/* The slot of the one whose world reports the pair: the smaller id, of those that have an owner. */
+uint32_t tac_touch_keeper(const tac_physics *physics, const uint32_t slots[2]);
+
 /* Whether a touch that began now would be reported. If not, nobody need describe it. */
 bool tac_touch_would_report(const tac_physics *physics, const tac_pair *pair);
 

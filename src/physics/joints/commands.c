@@ -1,5 +1,6 @@
 /* The functions of tactus/joints.h, the records that they submit, and carrying those out. */
-#include "physics/apply.h"
+#include "physics/joints/commands.h"
+
 #include "physics/joints/definition.h"
 #include "physics/joints/graph.h"
 #include "physics/joints/state.h"
@@ -8,20 +9,6 @@
 #include "support/float_mode.h"
 #include "support/hash.h"
 #include "support/sized.h"
-
-enum {
-    COMMAND_ADD = TAC_COMMAND_FIRST_OF_JOINTS, /* a tac_joint_def, with an id */
-    COMMAND_REMOVE,                            /* the others take a joint_order */
-    COMMAND_SET_MOTOR,
-    COMMAND_SET_LIMITS
-};
-
-typedef struct joint_order {
-    tac_id joint;
-    tac_joint_motor motor;
-    tac_joint_limits limits;
-    bool limited;
-} joint_order;
 
 static tac_status refuse(tac_id joint, tac_status status, const char *what) {
     return tac_fail(status, "joint %s %s", tac_id_format(joint).text, what);
@@ -43,6 +30,14 @@ static tac_status resolve_side(tac_physics *physics, tac_id id, const tac_entity
     return tac_entity_refuse(*entity, TAC_ERR_WRONG_KIND, "is an attachment, which takes no joint");
 }
 
+/* Other regions hold a joint with its proxies, and its entities may have to come together. */
+static void mark_for_neighbours(tac_physics *physics, const tac_joint_spec *spec) {
+    for (int side = 0; side < 2 && physics->store->shared; side++) {
+        tac_entity *entity = tac_store_find(physics->store, spec->entities[side]);
+        if (entity_is_local(entity)) store_mark(physics->store, entity, TAC_CHANGE_COLLIDER);
+    }
+}
+
 static tac_status add(tac_physics *physics, const tac_joint_def *def) {
     if (tac_joints_find(physics, def->id)) return refuse(def->id, TAC_ERR_DUPLICATE_ID, "exists already");
     const tac_entity *a = NULL, *b = NULL;
@@ -52,6 +47,7 @@ static tac_status add(tac_physics *physics, const tac_joint_def *def) {
     if (!tac_make_joint_spec(def, a, b, &spec)) return TAC_ERR_ARGUMENT;
     TAC_TRY(tac_joints_reserve(physics, 1));
     tac_joints_add(physics, &spec);
+    mark_for_neighbours(physics, &spec);
     return TAC_OK;
 }
 
@@ -74,7 +70,7 @@ static tac_status set_motor(tac_physics *physics, tac_joint *joint, tac_joint_mo
     return TAC_OK;
 }
 
-static tac_status set_limits(tac_physics *physics, tac_joint *joint, const joint_order *order) {
+static tac_status set_limits(tac_physics *physics, tac_joint *joint, const tac_joint_order *order) {
     tac_joint_spec *spec = &joint->spec;
     if (spec->type == TAC_JOINT_FIXED) {
         return refuse(spec->id, TAC_ERR_WRONG_KIND, "is fixed, and takes no limits");
@@ -91,12 +87,13 @@ static tac_status set_limits(tac_physics *physics, tac_joint *joint, const joint
 
 tac_status tac_joints_apply(tac_physics *physics, tac_entity *entity, const tac_command *command) {
     (void)entity; /* the record names both */
-    if (command->kind == COMMAND_ADD) return add(physics, command->payload);
-    const joint_order *order = command->payload;
+    if (command->kind == TAC_COMMAND_ADD_JOINT) return add(physics, command->payload);
+    const tac_joint_order *order = command->payload;
     tac_joint *joint = NULL;
     TAC_TRY(resolve(physics, order->joint, &joint));
-    if (command->kind == COMMAND_SET_MOTOR) return set_motor(physics, joint, order->motor);
-    if (command->kind == COMMAND_SET_LIMITS) return set_limits(physics, joint, order);
+    if (command->kind != TAC_COMMAND_SET_JOINT_MOTOR) mark_for_neighbours(physics, &joint->spec);
+    if (command->kind == TAC_COMMAND_SET_JOINT_MOTOR) return set_motor(physics, joint, order->motor);
+    if (command->kind == TAC_COMMAND_SET_JOINT_LIMITS) return set_limits(physics, joint, order);
     tac_joints_remove(physics, joint);
     return TAC_OK;
 }
@@ -109,7 +106,7 @@ static tac_status submit(tac_physics *physics, tac_id a, tac_id b, const tac_com
     return tac_world_submit(physics->world, entity, command);
 }
 
-static tac_status submit_order(tac_physics *physics, uint32_t kind, const joint_order *order) {
+static tac_status submit_order(tac_physics *physics, uint32_t kind, const tac_joint_order *order) {
     tac_joint *joint = NULL;
     TAC_TRY(resolve(physics, order->joint, &joint));
     const tac_id *entities = joint->spec.entities;
@@ -129,24 +126,25 @@ tac_status tac_physics_add_joint(tac_physics *physics, const tac_joint_def *def,
     tac_joint_def taken;
     if (!tac_check_joint_def(def, &taken)) return TAC_ERR_ARGUMENT;
     if (tac_id_is_nil(taken.id)) taken.id = unused_id(physics, &taken);
-    TAC_TRY(submit(physics, taken.a, taken.b, &(tac_command){COMMAND_ADD, &taken, sizeof taken}));
+    TAC_TRY(submit(physics, taken.a, taken.b, &(tac_command){TAC_COMMAND_ADD_JOINT, &taken, sizeof taken}));
     if (id) *id = taken.id;
     return TAC_OK;
 }
 
 tac_status tac_physics_remove_joint(tac_physics *physics, tac_id joint) {
-    return submit_order(physics, COMMAND_REMOVE, &(joint_order){.joint = joint});
+    return submit_order(physics, TAC_COMMAND_REMOVE_JOINT, &(tac_joint_order){.joint = joint});
 }
 
 tac_status tac_physics_set_joint_motor(tac_physics *physics, tac_id joint, tac_joint_motor motor) {
     if (!tac_check_joint_motor(motor)) return TAC_ERR_ARGUMENT;
-    return submit_order(physics, COMMAND_SET_MOTOR, &(joint_order){.joint = joint, .motor = motor});
+    return submit_order(physics, TAC_COMMAND_SET_JOINT_MOTOR,
+                        &(tac_joint_order){.joint = joint, .motor = motor});
 }
 
 tac_status tac_physics_set_joint_limits(tac_physics *physics, tac_id joint, const tac_joint_limits *limits) {
-    joint_order order = {.joint = joint, .limited = limits != NULL};
+    tac_joint_order order = {.joint = joint, .limited = limits != NULL};
     if (limits) order.limits = *limits;
-    return submit_order(physics, COMMAND_SET_LIMITS, &order);
+    return submit_order(physics, TAC_COMMAND_SET_JOINT_LIMITS, &order);
 }
 
 tac_status tac_physics_read_joint(tac_physics *physics, tac_id joint, tac_joint_state *state,

@@ -1,5 +1,6 @@
 #include "physics/transfer/contacts.h"
 
+#include "core/sharing.h"
 #include "physics/contacts/touches.h"
 #include "physics/disturb.h"
 #include "physics/families.h"
@@ -35,11 +36,20 @@ bool tac_contacts_list(tac_physics *physics, uint32_t slot) {
     return true;
 }
 
+void tac_contacts_list_only_kept(tac_physics *physics, uint32_t slot) {
+    for (uint32_t i = 0; i < physics->transfer.touches.count; i++) {
+        tac_touch_record *touch = &physics->transfer.touches.items[i];
+        const uint32_t slots[2] = {slot, tac_store_find(physics->store, touch->other)->slot};
+        if (tac_touch_keeper(physics, slots) != slot) touch->touching = touch->open = false;
+    }
+}
+
 void tac_contacts_hand_over(void *self, const tac_entity *entity) {
     tac_physics *physics = self;
     for (uint32_t edge = body_at(physics, entity->slot)->first_edge; edge != TAC_NONE;
          edge = edge_next(&physics->pairs, edge)) {
         tac_pair *pair = edge_pair(&physics->pairs, edge);
+        if (tac_touch_keeper(physics, pair->slots) != entity->slot) continue;
         physics->events.open_count -= pair->open;
         pair->open = pair->reached_body = false;
         pair->on_shell = 0;
@@ -51,7 +61,8 @@ void tac_contacts_forget_silent(tac_physics *physics, uint32_t slot) {
     for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
          edge = edge_next(&physics->pairs, edge)) {
         tac_pair *pair = edge_pair(&physics->pairs, edge);
-        if (!pair->open) tac_touch_end(physics, pair, TAC_REASON_NONE, (tac_moment){0});
+        if (!pair->open && tac_touch_keeper(physics, pair->slots) == slot)
+            tac_touch_end(physics, pair, TAC_REASON_NONE, (tac_moment){0});
     }
 }
 
@@ -78,7 +89,9 @@ static void stop_without_partner(tac_physics *physics, uint32_t slot, const tac_
                                             .incarnation = touch->other_incarnation,
                                             .part = touch->on_other_shell ? TAC_PART_SHELL : TAC_PART_BODY,
                                             .feature = TAC_NO_FEATURE};
-    stop->event.reason = TAC_REASON_CULLED;
+    const tac_sharing *sharing = tac_world_sharing(physics->world);
+    bool ended = sharing && sharing->has_ended(sharing->self, touch->other, touch->other_incarnation);
+    stop->event.reason = ended ? TAC_REASON_DESPAWNED : TAC_REASON_CULLED;
     stop->event.sensor = touch->sensor;
     stop->event.reached_body = touch->reached_body;
 }
@@ -119,6 +132,7 @@ static const tac_entity *find_partner(const tac_physics *physics, const tac_touc
 static void resume(tac_physics *physics, const tac_touch_record *touch) {
     const tac_entity *entity = tac_store_find(physics->store, touch->entity),
                      *other = find_partner(physics, touch);
+    if (!(touch->touching && entity_is_local(entity)) && touch->grace == 0) return;
     bool owes_stop = touch->open && entity_is_local(entity);
     /* So that a start with another life of the partner comes after this stop. */
     tac_disturb(physics, entity->slot);
@@ -128,7 +142,7 @@ static void resume(tac_physics *physics, const tac_touch_record *touch) {
     }
 
     tac_pair *pair = find_or_add_pair(physics, entity->slot, other->slot);
-    pair->touching |= touch->touching;
+    pair->touching |= touch->touching && entity_is_local(entity);
     if (touch->grace > ticks_left(physics, pair->grace_end))
         pair->grace_end = physics->schedule.tick + touch->grace;
     if (owes_stop) open_pair(physics, pair, entity->slot, touch);

@@ -15,12 +15,13 @@ static bool take_in(tac_physics *physics, tac_entity_list *group, uint32_t slot)
     return true;
 }
 
-static bool take_in_companions(tac_physics *physics, tac_entity_list *group, uint32_t slot) {
+static bool take_in_companions(tac_physics *physics, tac_entity_list *group, uint32_t slot,
+                               bool with_joined) {
     for (uint32_t child = first_attachment(physics, slot); child != TAC_NONE;
          child = next_attachment(physics, child)) {
         if (!take_in(physics, group, child)) return false;
     }
-    for (uint32_t edge = first_joint_edge(physics, slot); edge != TAC_NONE;
+    for (uint32_t edge = first_joint_edge(physics, slot); edge != TAC_NONE && with_joined;
          edge = next_joint_edge(physics, edge)) {
         if (!take_in(physics, group, joint_edge_other(physics, edge))) return false;
     }
@@ -31,12 +32,12 @@ static void mark_all(tac_physics *physics, const tac_entity_list *group, bool fo
     for (uint32_t i = 0; i < group->count; i++) body_at(physics, group->items[i]->slot)->found = found;
 }
 
-bool tac_export_gather(void *self, tac_entity_list *group) {
+bool tac_export_gather(void *self, tac_entity_list *group, bool with_joined) {
     tac_physics *physics = self;
     mark_all(physics, group, true);
     bool whole = true;
     for (uint32_t i = 0; i < group->count && whole; i++)
-        whole = take_in_companions(physics, group, group->items[i]->slot);
+        whole = take_in_companions(physics, group, group->items[i]->slot, with_joined);
     mark_all(physics, group, false);
     return whole;
 }
@@ -84,6 +85,7 @@ void tac_export_write_record(void *self, tac_codec *writer, const tac_entity *en
     tac_physics *physics = self;
     bool listed = tac_contacts_list(physics, entity->slot) && list_joints(physics, entity->slot);
     if (!tac_codec_got_memory(writer, listed)) return;
+    tac_contacts_list_only_kept(physics, entity->slot);
     tac_body_record record;
     tac_record_body(physics, entity->slot, &record);
     tac_code_body(physics, writer, entity->id, &record);

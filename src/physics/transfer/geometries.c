@@ -312,29 +312,3 @@ void tac_stock_release(tac_physics *physics) {
     TAC_RELEASE(physics->allocator, physics->transfer.stock);
     tac_lookup_release(&physics->transfer.stock_by_checksum, physics->allocator);
 }
-
-static void code_lone_shape(tac_physics *physics, tac_codec *codec, tac_shape *shape) {
-    tac_geometry_list known = {0};
-    tac_code_shape(physics, codec, &known, shape);
-    tac_geometry_list_release(&known, physics->allocator);
-}
-
-uint32_t tac_transfer_pack(void *self, tac_codec *writer, const tac_command *command) {
-    if (command->kind != TAC_COMMAND_SET_SHAPE) {
-        tac_code_bytes(writer, &(tac_span){command->payload, command->size});
-        return command->kind;
-    }
-    tac_shape shape = *(const tac_shape *)command->payload;
-    code_lone_shape(self, writer, &shape);
-    return TAC_COMMAND_SET_PACKED_SHAPE;
-}
-
-tac_status tac_transfer_set_packed_shape(tac_physics *physics, uint32_t slot, const tac_command *command) {
-    tac_codec reader = codec_reader(physics->allocator, (tac_span){command->payload, command->size});
-    tac_shape shape = {0};
-    code_lone_shape(physics, &reader, &shape);
-    tac_status status =
-        codec_is_sound(&reader) ? tac_reshape_set_shape(physics, slot, &shape) : reader.status;
-    tac_stock_trim(physics);
-    return status;
-}

@@ -18,6 +18,3 @@ void tac_geometry_list_release(tac_geometry_list *known, const tac_allocator *al
 /* Lets go of the stocked geometries that nothing else holds, or of all. */
 void tac_stock_trim(tac_physics *physics);
 void tac_stock_release(tac_physics *physics);
-
-/* The simulation's `pack`. `self` is the physics. */
-uint32_t tac_transfer_pack(void *self, tac_codec *writer, const tac_command *command);

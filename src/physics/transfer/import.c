@@ -2,6 +2,7 @@
  * already is cleared and then goes the same way, keeping its slot and its pairs. */
 #include "physics/transfer/import.h"
 
+#include "physics/collider.h"
 #include "physics/disturb.h"
 #include "physics/families.h"
 #include "physics/joints/graph.h"
@@ -46,6 +47,17 @@ static tac_status check_parent(const tac_physics *physics, const tac_arrivals *a
                     tac_id_format(id).text);
 }
 
+static bool stays_local(const tac_physics *physics, const tac_arrivals *arrivals, tac_id id) {
+    return entity_is_local(tac_store_find(physics->store, id)) && tac_arrivals_find(arrivals, id) == TAC_NONE;
+}
+
+/* Whether the id is that of a joint which holds one of this world's own entities. */
+static bool is_taken(const tac_physics *physics, const tac_arrivals *arrivals, tac_id id) {
+    const tac_joint *twin = tac_joints_find(physics, id);
+    return twin && (stays_local(physics, arrivals, twin->spec.entities[0]) ||
+                    stays_local(physics, arrivals, twin->spec.entities[1]));
+}
+
 static tac_status check_joint(const tac_physics *physics, const tac_arrivals *arrivals,
                               const tac_joint_spec *spec) {
     const tac_joint *twin = tac_joints_find(physics, spec->id);
@@ -73,7 +85,7 @@ tac_status tac_import_prepare(void *self, const tac_arrivals *arrivals) {
         if (is_attachment(record)) TAC_TRY(check_parent(physics, arrivals, record->collider.parent));
         characters += record->is_character;
     }
-    for (uint32_t i = 0; i < transfer->joints.count; i++)
+    for (uint32_t i = 0; i < transfer->joints.count && !physics->store->shared; i++)
         TAC_TRY(check_joint(physics, arrivals, &transfer->joints.items[i]));
     if (transfer->joints.count > 0) TAC_TRY(tac_joints_reserve(physics, transfer->joints.count));
     return tac_characters_reserve(physics, characters) && tac_contacts_reserve(physics) ? TAC_OK
@@ -184,11 +196,29 @@ void tac_record_restore_extras(tac_physics *physics, uint32_t slot, const tac_bo
     if (record->is_character) tac_characters_add(physics, slot, &record->character);
 }
 
+static bool is_reshaped(const tac_body *body, const tac_collider_def *def) {
+    tac_convex shape = tac_convex_of_shape(&def->shape);
+    bool same_shell = body->shell.type == def->shell.type &&
+                      (!body_has_shell(body) || body->shell.scale == def->shell.scale);
+    return !same_shell || body->shape.kind != shape.kind || body->shape.radius != shape.radius ||
+           !vec3_is_zero(vec3_sub(body->shape.half, shape.half));
+}
+
 static void admit_body(tac_physics *physics, tac_entity *arrival, const tac_body_record *record) {
     tac_collider_def def = record->collider;
     bool dynamic_at_home = entity_is_proxy(arrival) && def.body == TAC_BODY_DYNAMIC;
     if (dynamic_at_home) def.body = TAC_BODY_KINEMATIC;
     const tac_entity *proxy = tac_store_find(physics->store, arrival->id);
+    bool reshaped = proxy && is_reshaped(body_at(physics, proxy->slot), &def);
+
+    /* A proxy that stays one travels to its new pose, as after any report. */
+    tac_motion motion = {arrival->position, arrival->rotation, arrival->velocity, arrival->angular_velocity,
+                         false};
+    bool travels = proxy && entity_is_proxy(arrival) && def.body != TAC_BODY_STATIC && !is_attachment(record);
+    if (travels) {
+        arrival->position = proxy->position;
+        arrival->rotation = proxy->rotation;
+    }
     uint32_t slot =
         proxy ? adopt_over_proxy(physics, proxy->slot, arrival, def) : adopt_newcomer(physics, arrival, &def);
     body_at(physics, slot)->dynamic_at_home = dynamic_at_home;
@@ -198,13 +228,19 @@ static void admit_body(tac_physics *physics, tac_entity *arrival, const tac_body
     } else {
         tac_record_restore_motion(physics, slot, record);
     }
-    tac_disturb_geometry(physics, slot, TAC_REASON_SEPARATED);
+    tac_disturb_geometry(physics, slot, reshaped ? TAC_REASON_RESHAPED : TAC_REASON_SEPARATED);
+    if (travels) tac_proxies_follow(physics, entity_at(physics, slot), &motion);
 }
 
 static void restore_joints(tac_physics *physics, const tac_arrivals *arrivals) {
     for (uint32_t i = 0; i < physics->transfer.joints.count; i++) {
         const tac_joint_spec *spec = &physics->transfer.joints.items[i];
         if (!is_head(physics, arrivals, spec->entities[0]) || !is_head(physics, arrivals, spec->entities[1]))
+            continue;
+        /* A joint across a border acts in one world only. */
+        bool holds_ours = stays_local(physics, arrivals, spec->entities[0]) ||
+                          stays_local(physics, arrivals, spec->entities[1]);
+        if ((holds_ours && entity_is_proxy(&arrivals->items[0])) || is_taken(physics, arrivals, spec->id))
             continue;
         tac_joint *twin = tac_joints_find(physics, spec->id);
         if (twin) tac_joints_remove(physics, twin);

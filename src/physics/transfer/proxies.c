@@ -3,6 +3,7 @@
 #include "physics/families.h"
 #include "physics/properties.h"
 #include "physics/solver/islands.h"
+#include "support/error.h"
 
 void tac_proxies_halt(tac_physics *physics, uint32_t slot) {
     tac_body *body = body_at(physics, slot);
@@ -53,17 +54,24 @@ static bool stands_at(const tac_physics *physics, const tac_entity *entity, cons
     }
     bool turns =
         present.x != wanted.x || present.y != wanted.y || present.z != wanted.z || present.w != wanted.w;
-    return !body->has_move && vec3_is_zero(way) && !(order->turns && turns);
+    return !body->has_move && vec3_is_zero(way) && !turns;
 }
 
-tac_status tac_proxies_follow(void *self, tac_entity *proxy, const tac_pose_order *order, bool teleported) {
+tac_status tac_proxies_follow(void *self, tac_entity *proxy, const tac_motion *motion) {
     tac_physics *physics = self;
-    /* An owner reports every tick, and that must not keep awake what rests on its entity. */
-    if (stands_at(physics, proxy, order)) return TAC_OK;
-    bool sweeps = !teleported && !body_is_static(body_at(physics, proxy->slot));
-    return tac_apply(
-        physics, proxy,
-        &(tac_command){sweeps ? TAC_COMMAND_MOVE_TO : TAC_COMMAND_TELEPORT, order, sizeof *order});
+    const tac_body *body = body_at(physics, proxy->slot);
+    tac_pose_order order = {motion->position, motion->rotation, true};
+    /* A report that says nothing new must not keep awake what rests on the proxy. */
+    if (stands_at(physics, proxy, &order)) return TAC_OK;
+    bool sweeps = !motion->teleported && !body_is_static(body);
+    TAC_TRY(
+        tac_apply(physics, proxy,
+                  &(tac_command){sweeps ? TAC_COMMAND_MOVE_TO : TAC_COMMAND_TELEPORT, &order, sizeof order}));
+    if (body->attached) return TAC_OK;
+    /* The move replaces them at its first step. */
+    proxy->velocity = sweeps ? motion->velocity : vec3_splat(0);
+    proxy->angular_velocity = sweeps ? motion->angular_velocity : vec3_splat(0);
+    return TAC_OK;
 }
 
 static void cull_family(tac_physics *physics, uint32_t slot) {

@@ -5,7 +5,7 @@
 #include "physics/physics.h"
 
 void tac_proxies_rehouse(void *self, tac_entity *entity, tac_residence residence);
-tac_status tac_proxies_follow(void *self, tac_entity *proxy, const tac_pose_order *order, bool teleported);
+tac_status tac_proxies_follow(void *self, tac_entity *proxy, const tac_motion *motion);
 void tac_proxies_dismiss(void *self, tac_entity *entity, tac_departure departure);
 
 /* Takes away a body's velocity and whatever else was about to move it. */

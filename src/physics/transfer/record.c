@@ -94,22 +94,24 @@ static void code_ground(tac_codec *codec, tac_ground *ground) {
     tac_code_vec3(codec, &ground->point, TAC_MAX_SIZE, "character.ground");
 }
 
-static void code_character(tac_codec *codec, tac_character *character, const tac_collider_def *collider) {
-    tac_codec_require(codec,
-                      collider->body == TAC_BODY_KINEMATIC && !collider->sensor &&
-                          collider->shape.type == TAC_SHAPE_CAPSULE,
-                      "character: must be a solid kinematic capsule");
-    tac_character_def *def = &character->def;
+void tac_code_character_def(tac_codec *codec, tac_character_def *def) {
     def->size = sizeof *def;
     float *settings[] = {
         &def->step_height,      &def->max_slope,      &def->snap_distance, &def->acceleration,
         &def->air_acceleration, &def->max_fall_speed, &def->jump_grace,    &def->mass,
         &def->push_force};
     code_floats(codec, settings, TAC_COUNT_OF(settings), "character");
-    bool *flags[] = {&def->turns_with_ground, &character->grounded, &character->thrown};
-    code_flags(codec, flags, TAC_COUNT_OF(flags));
+    tac_code_bool(codec, &def->turns_with_ground);
     TAC_CODEC_CHECK(codec, tac_character_def_check(def) == TAC_OK);
+}
 
+static void code_character(tac_codec *codec, tac_character *character, const tac_collider_def *collider) {
+    tac_codec_require(codec,
+                      collider->body == TAC_BODY_KINEMATIC && !collider->sensor &&
+                          collider->shape.type == TAC_SHAPE_CAPSULE,
+                      "character: must be a solid kinematic capsule");
+    tac_code_character_def(codec, &character->def);
+    code_flags(codec, (bool *[]){&character->grounded, &character->thrown}, 2);
     if (character->grounded) code_ground(codec, &character->ground);
     tac_code_vec3(codec, &character->walk, TAC_MAX_SPEED, "character.walk");
     tac_code_vec3(codec, &character->carried, TAC_MAX_IMPULSE, "character.carried");

@@ -50,6 +50,8 @@ void tac_record_body(const tac_physics *physics, uint32_t slot, tac_body_record 
 void tac_record_restore_extras(tac_physics *physics, uint32_t slot, const tac_body_record *record);
 void tac_record_restore_motion(tac_physics *physics, uint32_t slot, const tac_body_record *record);
 
+void tac_code_character_def(tac_codec *codec, tac_character_def *def);
+
 static inline uint32_t ticks_left(const tac_physics *physics, uint64_t until) {
     return until > physics->schedule.tick ? (uint32_t)(until - physics->schedule.tick) : 0;
 }

@@ -4,7 +4,9 @@
 #include "physics/transfer/export.h"
 #include "physics/transfer/geometries.h"
 #include "physics/transfer/import.h"
+#include "physics/transfer/mail.h"
 #include "physics/transfer/proxies.h"
+#include "physics/transfer/ties.h"
 #include "support/float_mode.h"
 
 static void see_all(void *self) {
@@ -25,7 +27,12 @@ static void end_transfer(void *self) {
 
 void tac_transfer_fill_in(tac_simulation *simulation) {
     simulation->see_all = see_all;
-    simulation->pack = tac_transfer_pack;
+    simulation->pack = tac_mail_pack;
+    simulation->can_anticipate = tac_mail_can_anticipate;
+    simulation->deliver = tac_mail_deliver;
+    simulation->outline = tac_ties_outline;
+    simulation->visit_ties = tac_ties_visit;
+    simulation->owes_event = tac_ties_owe_event;
     simulation->follow = tac_proxies_follow;
     simulation->rehouse = tac_proxies_rehouse;
     simulation->dismiss = tac_proxies_dismiss;

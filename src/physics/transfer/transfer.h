@@ -28,6 +28,3 @@ typedef struct tac_transfer {
 
 /* Fills in the table's functions for sharing entities. */
 void tac_transfer_fill_in(tac_simulation *simulation);
-
-/* Carries out a set_shape that has been through an outbox. */
-tac_status tac_transfer_set_packed_shape(tac_physics *physics, uint32_t slot, const tac_command *command);

@@ -65,12 +65,13 @@ static inline void emigrate(rig from, rig to, tac_id id) {
 }
 
 static inline void report(rig sim, tac_id id, tac_position position) {
-    EXPECT_OK(tac_world_report_pose(sim.world, id, position, NULL, false));
+    EXPECT_OK(tac_world_report_motion(sim.world, id, &(tac_motion){.position = position, .rotation.w = 1}));
 }
 
 static inline void report_from(rig owner, rig sim, tac_id id) {
     const tac_entity *entity = entity_of(owner, id);
-    EXPECT_OK(tac_world_report_pose(sim.world, id, entity->position, &entity->rotation, false));
+    EXPECT_OK(tac_world_report_motion(
+        sim.world, id, &(tac_motion){.position = entity->position, .rotation = entity->rotation}));
 }
 
 typedef struct tally {
