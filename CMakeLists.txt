@@ -77,6 +77,10 @@ if(TACTUS_BUILD_TESTS)
     enable_testing()
 endif()
 
+if(TACTUS_BUILD_COMMAND AND (TACTUS_BUILD_TESTS OR TACTUS_BUILD_EXAMPLES))
+    add_subdirectory(tests/node/client client)
+endif()
+
 if(TACTUS_PHYSICS AND TACTUS_BUILD_EXAMPLES)
     add_subdirectory(examples)
     add_subdirectory(bench)

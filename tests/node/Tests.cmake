@@ -18,9 +18,9 @@ add_test_module(coins ../examples/starter/game.c)
 add_test_module(chase ../examples/starter/plain.c)
 
 if(TACTUS_PHYSICS)
-    add_test_folder(node * tactus::node test_support_cli)
+    add_test_folder(node * test_client test_support_cli)
 else()
-    add_test_folder(node plain_* tactus::node test_support_cli)
+    add_test_folder(node plain_* test_client test_support_cli)
 endif()
 # The tally game is linked in too, for matches and nodes in a test's own process.
 target_sources(test_support_node PRIVATE node/modules/tally.c)

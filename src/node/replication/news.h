@@ -24,7 +24,7 @@ typedef struct tac_border_news {
 typedef struct tac_tick_news {
     tac_world *world;     /* NULL if there is none, as on a standby: the bulletin then has answers only */
     const tac_game *game; /* for its `visibility`; may be NULL */
-    uint64_t work_ns;     /* of the tick, for the viewer's graph */
+    uint64_t work_ns;     /* of the tick so far, for the viewer's graph; composing adds its own */
     bool paused;
     const tac_border_news *border; /* NULL on a lone node */
 } tac_tick_news;

@@ -1,5 +1,7 @@
 #include "node/replication/observer.h"
 
+#include <tactus/loop.h>
+
 #include "support/error.h"
 #include "support/hash.h"
 
@@ -202,14 +204,13 @@ tac_status tac_observer_read(tac_observer *observer, const tac_tick_news *news, 
     reading_state reading = {observer,         tac_world_store(news->world),
                              simulation->self, simulation->display,
                              news->border,     bulletin};
-    uint64_t tick = tac_world_tick_count(news->world);
+    uint64_t start = tac_clock_now(), tick = tac_world_tick_count(news->world);
     if (observer->has_world && tick - observer->tick > 1)
         return tac_fail(TAC_ERR_ARGUMENT, "a tick has gone by without its bulletin");
     bulletin->has_world = true;
     bulletin->has_border = news->border != NULL;
     bulletin->is_new_tick = !observer->has_world || tick != observer->tick;
     bulletin->tick = observer->tick = tick;
-    bulletin->work_us = bulletin->is_new_tick ? news->work_ns / 1000 : 0;
     bulletin->entity_count = tac_world_entity_count(news->world);
     observer->catalogue.display = simulation->display;
 
@@ -226,5 +227,6 @@ tac_status tac_observer_read(tac_observer *observer, const tac_tick_news *news, 
         tac_catalogue_sweep(&observer->catalogue, bulletin);
     tac_map_release(&observer->despawned);
     observer->has_world = true;
+    if (bulletin->is_new_tick) bulletin->work_us = (news->work_ns + tac_clock_now() - start) / 1000;
     return bulletin->failed ? TAC_ERR_MEMORY : TAC_OK;
 }

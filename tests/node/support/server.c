@@ -1,18 +1,17 @@
 #include "node/support/server.h"
 
-#include <arpa/inet.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "node/client/websocket.h"
 #include "support/pace.h"
 
-enum { MAX_WORDS = 32, MAX_RUNNING = 32, PAGE_SIZE = 16384, NAP = 5000000, MAX_NAPS = 6000 };
+enum { MAX_WORDS = 32, MAX_RUNNING = 32, NAP = 5000000, MAX_NAPS = 6000 };
 
 static pid_t running[MAX_RUNNING];
 
@@ -89,17 +88,11 @@ int end_server(server node, int signal_number) {
 }
 
 const char *fetch_page(uint16_t port, const char *path) {
-    int link = socket(AF_INET, SOCK_STREAM, 0);
-    struct sockaddr_in address = {
-        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    EXPECT(link >= 0 && connect(link, (const struct sockaddr *)&address, sizeof address) == 0);
-    const char *request =
-        json("GET %s HTTP/1.1\r\nHost: 127.0.0.1:%d\r\nConnection: close\r\n\r\n", path, port);
-    EXPECT(write(link, request, strlen(request)) == (ssize_t)strlen(request));
-    char *page = lasting_memory(PAGE_SIZE);
-    size_t size = 0;
-    for (ssize_t got; (got = read(link, page + size, PAGE_SIZE - 1 - size)) > 0;) size += (size_t)got;
-    close(link);
+    tac_buffer answer = {0};
+    EXPECT(http_exchange(port, json("GET %s HTTP/1.1\r\nHost: 127.0.0.1:%d\r\n\r\n", path, port), &answer) !=
+           0);
+    char *page = memcpy(lasting_memory(answer.count + 1), answer.items, answer.count);
+    TAC_RELEASE(TAC_HEAP, answer);
     return page;
 }
 
