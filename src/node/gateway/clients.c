@@ -37,7 +37,7 @@ tac_client *tac_client_create(tac_server *server, struct lws *socket, bool is_tr
 
 static void leave_the_game(tac_server *server, tac_client *client) {
     if (!client->connection) return;
-    tac_mirror_drop_feed(&server->mirror, &client->feed);
+    tac_relay_drop_feed(&server->relay, &client->feed);
     tac_map_remove(&server->by_connection, client->connection);
     tac_exchange_post(server->exchange,
                       &(tac_note){.kind = TAC_NOTE_CLOSED, .request.connection = client->connection});
@@ -68,7 +68,7 @@ tac_feed *tac_client_find_feed(void *server, uint64_t connection) {
 void tac_client_say_goodbye(tac_server *server, tac_client *client, tac_goodbye reason, tac_span text) {
     if (client->goodbye) return;
     tac_feed *feed = &client->feed;
-    tac_mirror_seal(&server->mirror, feed);
+    tac_relay_seal(&server->relay, feed);
     leave_the_game(server, client);
     if (reason == TAC_GOODBYE_TOO_SLOW || feed->failed) tac_feed_drop_queue(feed);
     client->goodbye = reason;
@@ -104,7 +104,7 @@ void tac_client_wake(tac_client *client) {
 bool tac_client_send(tac_server *server, tac_client *client) {
     if (!can_send(client)) return true;
     tac_feed *feed = &client->feed;
-    tac_mirror_seal(&server->mirror, feed);
+    tac_relay_seal(&server->relay, feed);
     if (feed->failed) tac_client_expel(server, client, TAC_GOODBYE_UNAVAILABLE, "the node is out of memory");
     if (client->goodbye && !feed_has_records(feed)) {
         char name[16];

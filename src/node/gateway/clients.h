@@ -7,7 +7,7 @@
 tac_client *tac_client_create(tac_server *server, struct lws *socket, bool is_trusted);
 void tac_client_destroy(tac_server *server, tac_client *client);
 
-/* Both give NULL for a connection that has had its goodbye. The second is the mirror's `find_feed`. */
+/* Both give NULL for a connection that has had its goodbye. The second is the relay's `find_feed`. */
 tac_client *tac_client_find(const tac_server *server, uint64_t connection);
 tac_feed *tac_client_find_feed(void *server, uint64_t connection);
 

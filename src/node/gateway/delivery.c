@@ -52,10 +52,10 @@ static void give_answers(tac_server *server, const tac_bulletin *bulletin, bool 
 
 static void deliver_bulletin(tac_server *server, tac_bulletin *bulletin) {
     give_answers(server, bulletin, true);
-    if (bulletin->has_world && !tac_mirror_apply(&server->mirror, bulletin)) {
+    if (bulletin->has_world && !tac_relay_apply(&server->relay, bulletin)) {
         tac_server_warn(server, "out of memory: closing every client");
         for (uint32_t i = 0; i < server->clients.count; i++)
-            tac_mirror_drop_feed(&server->mirror, &server->clients.items[i]->feed);
+            tac_relay_drop_feed(&server->relay, &server->clients.items[i]->feed);
         close_up_to(server, UINT64_MAX, TAC_GOODBYE_UNAVAILABLE);
         server->has_lost_track = server->exchange->is_broken = true;
         return;
@@ -72,7 +72,7 @@ static void deliver_bulletin(tac_server *server, tac_bulletin *bulletin) {
 static void enter_era(tac_server *server, const tac_era *era) {
     if (server->era == era->number) return;
     close_up_to(server, era->last_connection, era->reason);
-    tac_mirror_destroy(&server->mirror);
+    tac_relay_release(&server->relay);
     server->era = era->number;
     server->has_lost_track = false;
 }

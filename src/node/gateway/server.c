@@ -239,7 +239,7 @@ static bool start_library(tac_server *server) {
 tac_status tac_server_open(tac_server *server, const tac_gateway_def *def, tac_exchange *exchange) {
     if (!take_settings(server, def)) return TAC_ERR_ARGUMENT;
     server->exchange = exchange;
-    server->mirror = (tac_mirror){
+    server->relay = (tac_relay){
         .tick_rate = server->settings.tick_rate, .audience = server, .find_feed = tac_client_find_feed};
     tac_codec writer = codec_writer(TAC_HEAP, &server->title);
     tac_write_counted(&writer, text_span(def->title));
@@ -252,7 +252,7 @@ tac_status tac_server_open(tac_server *server, const tac_gateway_def *def, tac_e
 
 void tac_server_close(tac_server *server) {
     if (server->context) lws_context_destroy(server->context);
-    tac_mirror_destroy(&server->mirror);
+    tac_relay_release(&server->relay);
     tac_access_release(&server->access);
     tac_map_release(&server->by_connection);
     TAC_RELEASE(TAC_HEAP, server->clients);

@@ -9,7 +9,7 @@
 #include "node/gateway/access.h"
 #include "node/gateway/exchange.h"
 #include "node/gateway/listener.h"
-#include "node/replication/mirror.h"
+#include "node/replication/relay.h"
 
 enum { TAC_HANDSHAKE_SECONDS = 5 };
 
@@ -59,7 +59,7 @@ typedef struct tac_server {
     tac_map by_connection;
     uint64_t last_connection;
 
-    tac_mirror mirror;
+    tac_relay relay;
     uint64_t era;
     bool has_lost_track; /* it waits for the next era */
     bool paused;

@@ -21,7 +21,7 @@ typedef struct tac_feed {
     uint32_t last_frame, last_acknowledged;
     uint32_t frame_sizes[TAC_MAX_FRAMES_IN_FLIGHT], bytes_in_flight;
 
-    /* The mirror's part. */
+    /* The relay's part. */
     bool is_viewing, sees_all, owes_sync;
     uint64_t last_bulletin;
     tac_map links;         /* by slot */

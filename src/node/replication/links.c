@@ -14,32 +14,32 @@ static void resize_view(tac_feed *feed, size_t removed, size_t added) {
     if (feed->view_size > feed->peak_view_size) feed->peak_view_size = feed->view_size;
 }
 
-tac_view_link *tac_links_find(const tac_mirror *mirror, const tac_feed *feed, uint32_t slot) {
+tac_view_link *tac_links_find(const tac_relay *relay, const tac_feed *feed, uint32_t slot) {
     uint32_t index = tac_map_find(&feed->links, slot);
-    return index == TAC_NONE ? NULL : &mirror->links.items[index];
+    return index == TAC_NONE ? NULL : &relay->links.items[index];
 }
 
-static tac_view_link *add_link(tac_mirror *mirror, tac_feed *feed, uint32_t slot) {
-    tac_indices *spare = &mirror->free_links;
-    uint32_t index = spare->count ? spare->items[spare->count - 1] : mirror->links.count;
-    if (!TAC_RESERVE(TAC_HEAP, *spare, index + 1) || !TAC_EXTEND(TAC_HEAP, mirror->links, index + 1) ||
+static tac_view_link *add_link(tac_relay *relay, tac_feed *feed, uint32_t slot) {
+    tac_indices *spare = &relay->free_links;
+    uint32_t index = spare->count ? spare->items[spare->count - 1] : relay->links.count;
+    if (!TAC_RESERVE(TAC_HEAP, *spare, index + 1) || !TAC_EXTEND(TAC_HEAP, relay->links, index + 1) ||
         !tac_map_put(&feed->links, slot, index))
         return NULL;
     if (spare->count) spare->count--;
 
-    tac_mirrored *entity = &mirror->entities.items[slot];
-    mirror->links.items[index] =
+    tac_relayed *entity = &relay->entities.items[slot];
+    relay->links.items[index] =
         (tac_view_link){.feed = feed, .next = entity->first_link, .previous = TAC_NONE, .sent = entity->pose};
-    if (entity->first_link != TAC_NONE) mirror->links.items[entity->first_link].previous = index;
+    if (entity->first_link != TAC_NONE) relay->links.items[entity->first_link].previous = index;
     entity->first_link = index;
     entity->link_count++;
     resize_view(feed, 0, view_size_of(entity->description));
-    return &mirror->links.items[index];
+    return &relay->links.items[index];
 }
 
-static void remove_link(tac_mirror *mirror, const tac_view_link *link, uint32_t slot) {
-    tac_mirrored *entity = &mirror->entities.items[slot];
-    tac_view_link *links = mirror->links.items;
+static void remove_link(tac_relay *relay, const tac_view_link *link, uint32_t slot) {
+    tac_relayed *entity = &relay->entities.items[slot];
+    tac_view_link *links = relay->links.items;
     if (link->next != TAC_NONE) links[link->next].previous = link->previous;
     if (link->previous != TAC_NONE) {
         links[link->previous].next = link->next;
@@ -49,7 +49,7 @@ static void remove_link(tac_mirror *mirror, const tac_view_link *link, uint32_t 
     entity->link_count--;
     resize_view(link->feed, view_size_of(entity->description), 0);
     tac_map_remove(&link->feed->links, slot);
-    *TAC_PUSH(mirror->free_links) = (uint32_t)(link - links);
+    *TAC_PUSH(relay->free_links) = (uint32_t)(link - links);
 }
 
 static tac_span data_for(const tac_view_link *link, const tac_description *description) {
@@ -88,13 +88,13 @@ static void write_data(tac_feed *feed, uint32_t slot, tac_span data) {
 }
 
 /* Writes this start or stop for each of the entity's open contacts whose other side is in view. */
-static void write_contacts(const tac_mirror *mirror, tac_feed *feed, uint32_t slot, tac_shown_event event) {
-    const tac_open_contacts *contacts = &mirror->contacts;
+static void write_contacts(const tac_relay *relay, tac_feed *feed, uint32_t slot, tac_shown_event event) {
+    const tac_open_contacts *contacts = &relay->contacts;
     uint8_t common_flags = event.flags;
     for (uint32_t edge = first_open_edge(contacts, slot); edge != TAC_NONE;
          edge = next_open_edge(contacts, edge)) {
         const tac_open_contact *contact = &contacts->records.items[edge / 2];
-        if (!tac_links_find(mirror, feed, contact->slots[1 - edge % 2])) continue;
+        if (!tac_links_find(relay, feed, contact->slots[1 - edge % 2])) continue;
         tac_fields fields = {0};
         event.flags = common_flags | contact->flags;
         tac_put_event(&fields, &event, contact->slots);
@@ -102,47 +102,46 @@ static void write_contacts(const tac_mirror *mirror, tac_feed *feed, uint32_t sl
     }
 }
 
-void tac_links_show(tac_mirror *mirror, tac_feed *feed, uint32_t slot, bool with_data) {
-    const tac_description *description = mirror->entities.items[slot].description;
-    tac_view_link *link = tac_links_find(mirror, feed, slot);
+void tac_links_show(tac_relay *relay, tac_feed *feed, uint32_t slot, bool with_data) {
+    const tac_description *description = relay->entities.items[slot].description;
+    tac_view_link *link = tac_links_find(relay, feed, slot);
     if (link) {
         bool differs = link->with_data != with_data && description->data_size > 0;
         link->with_data = with_data;
         if (differs) write_data(feed, slot, data_for(link, description));
         return;
     }
-    link = add_link(mirror, feed, slot);
+    link = add_link(relay, feed, slot);
     if (!link) {
         feed->failed = true;
         return;
     }
     link->with_data = with_data;
     write_spawn(link, slot, description);
-    write_contacts(mirror, feed, slot,
+    write_contacts(relay, feed, slot,
                    (tac_shown_event){.kind = TAC_SHOWN_START, .flags = TAC_WIRE_EVENT_ALREADY_OPEN});
 }
 
-void tac_links_end(tac_mirror *mirror, tac_feed *feed, uint32_t slot, tac_despawn_cause cause) {
-    const tac_view_link *link = tac_links_find(mirror, feed, slot);
+void tac_links_end(tac_relay *relay, tac_feed *feed, uint32_t slot, tac_despawn_cause cause) {
+    const tac_view_link *link = tac_links_find(relay, feed, slot);
     if (!link) return;
     uint8_t reason = cause == TAC_GONE_DESPAWNED ? TAC_SHOWN_DESPAWNED : TAC_WIRE_REASON_OUT_OF_VIEW;
-    write_contacts(mirror, feed, slot,
-                   (tac_shown_event){.kind = TAC_SHOWN_STOP, .reason = reason, .time = 1});
+    write_contacts(relay, feed, slot, (tac_shown_event){.kind = TAC_SHOWN_STOP, .reason = reason, .time = 1});
     tac_fields fields = {0};
     put_var(&fields, slot);
     put_u8(&fields, cause);
     feed_write_fields(feed, TAC_SERVER_DESPAWN, &fields);
-    remove_link(mirror, link, slot);
+    remove_link(relay, link, slot);
 }
 
-void tac_links_end_all(tac_mirror *mirror, tac_feed *feed, bool silently) {
+void tac_links_end_all(tac_relay *relay, tac_feed *feed, bool silently) {
     for (uint32_t i = 0; i < feed->links.capacity; i++) {
         /* A removal may move a later cell into this one. */
         for (const tac_map_cell *cell = &feed->links.cells[i]; cell->taken;) {
             if (silently) {
-                remove_link(mirror, &mirror->links.items[cell->value], (uint32_t)cell->key);
+                remove_link(relay, &relay->links.items[cell->value], (uint32_t)cell->key);
             } else {
-                tac_links_end(mirror, feed, (uint32_t)cell->key, TAC_GONE_OUT_OF_VIEW);
+                tac_links_end(relay, feed, (uint32_t)cell->key, TAC_GONE_OUT_OF_VIEW);
             }
         }
     }
@@ -154,14 +153,14 @@ static bool spans_equal(tac_span a, tac_span b) {
     return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
 }
 
-void tac_links_describe(tac_mirror *mirror, uint32_t slot, tac_description *description) {
-    tac_mirrored *entity = &mirror->entities.items[slot];
+void tac_links_describe(tac_relay *relay, uint32_t slot, tac_description *description) {
+    tac_relayed *entity = &relay->entities.items[slot];
     tac_description *old = entity->description;
     bool new_look = !spans_equal(description_look(old), description_look(description));
     bool new_data = !spans_equal(description_data(old), description_data(description));
     for (uint32_t i = entity->first_link; (new_look || new_data) && i != TAC_NONE;
-         i = mirror->links.items[i].next) {
-        const tac_view_link *link = &mirror->links.items[i];
+         i = relay->links.items[i].next) {
+        const tac_view_link *link = &relay->links.items[i];
         resize_view(link->feed, view_size_of(old), view_size_of(description));
         if (new_look) write_look(link->feed, slot, description);
         if (new_data && link->with_data) write_data(link->feed, slot, description_data(description));
@@ -170,12 +169,12 @@ void tac_links_describe(tac_mirror *mirror, uint32_t slot, tac_description *desc
     entity->description = description;
 }
 
-void tac_links_move(tac_mirror *mirror, const tac_update *update) {
-    tac_mirrored *entity = &mirror->entities.items[update->slot];
+void tac_links_move(tac_relay *relay, const tac_update *update) {
+    tac_relayed *entity = &relay->entities.items[update->slot];
     if (wire_poses_equal(&entity->pose, &update->pose)) return;
     entity->pose = update->pose;
-    for (uint32_t i = entity->first_link; i != TAC_NONE; i = mirror->links.items[i].next) {
-        tac_view_link *link = &mirror->links.items[i];
+    for (uint32_t i = entity->first_link; i != TAC_NONE; i = relay->links.items[i].next) {
+        tac_view_link *link = &relay->links.items[i];
         if (!link->has_moved && !TAC_APPEND(TAC_HEAP, link->feed->moved, update->slot))
             link->feed->failed = true;
         link->has_moved = true;
@@ -183,14 +182,14 @@ void tac_links_move(tac_mirror *mirror, const tac_update *update) {
     }
 }
 
-void tac_links_report(const tac_mirror *mirror, const tac_shown_event *event, const uint32_t slots[2]) {
+void tac_links_report(const tac_relay *relay, const tac_shown_event *event, const uint32_t slots[2]) {
     /* Everyone watches the floor, so go by the side with fewer watchers. */
-    const tac_mirrored *entities = mirror->entities.items;
+    const tac_relayed *entities = relay->entities.items;
     int side = entities[slots[1]].link_count < entities[slots[0]].link_count;
     tac_fields fields = {0};
-    for (uint32_t i = entities[slots[side]].first_link; i != TAC_NONE; i = mirror->links.items[i].next) {
-        tac_feed *feed = mirror->links.items[i].feed;
-        if (!tac_links_find(mirror, feed, slots[1 - side])) continue;
+    for (uint32_t i = entities[slots[side]].first_link; i != TAC_NONE; i = relay->links.items[i].next) {
+        tac_feed *feed = relay->links.items[i].feed;
+        if (!tac_links_find(relay, feed, slots[1 - side])) continue;
         if (fields.size == 0) tac_put_event(&fields, event, slots);
         feed_write_fields(feed, TAC_SERVER_EVENT, &fields);
     }
@@ -202,13 +201,13 @@ static void flush_poses(tac_buffer *poses, tac_feed *feed) {
     poses->count = 0;
 }
 
-void tac_links_write_poses(tac_mirror *mirror, tac_feed *feed) {
-    tac_codec writer = codec_writer(TAC_HEAP, &mirror->scratch);
+void tac_links_write_poses(tac_relay *relay, tac_feed *feed) {
+    tac_codec writer = codec_writer(TAC_HEAP, &relay->scratch);
     for (uint32_t i = 0; i < feed->moved.count; i++) {
         uint32_t slot = feed->moved.items[i];
-        tac_view_link *link = tac_links_find(mirror, feed, slot);
+        tac_view_link *link = tac_links_find(relay, feed, slot);
         if (!link) continue;
-        const tac_wire_pose *pose = &mirror->entities.items[slot].pose;
+        const tac_wire_pose *pose = &relay->entities.items[slot].pose;
         if (!wire_poses_equal(&link->sent, pose)) {
             tac_fields fields = {0};
             put_var(&fields, slot);
@@ -217,9 +216,9 @@ void tac_links_write_poses(tac_mirror *mirror, tac_feed *feed) {
             link->sent = *pose;
         }
         link->has_moved = link->teleported = false;
-        if (mirror->scratch.count >= POSES_RECORD_SIZE) flush_poses(&mirror->scratch, feed);
+        if (relay->scratch.count >= POSES_RECORD_SIZE) flush_poses(&relay->scratch, feed);
     }
-    flush_poses(&mirror->scratch, feed);
+    flush_poses(&relay->scratch, feed);
     feed->moved.count = 0;
     feed->failed |= !codec_is_sound(&writer);
 }
