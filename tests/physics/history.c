@@ -212,6 +212,31 @@ TEST(keeping_and_asking_the_past_changes_nothing) {
     rig_destroy(asked);
 }
 
+static void restore_from(rig sim, rig original) {
+    tac_snapshot *snapshot;
+    size_t size;
+    EXPECT_OK(tac_world_save(original.world, NULL, &snapshot));
+    const void *bytes = tac_snapshot_bytes(snapshot, &size);
+    EXPECT_OK(tac_world_restore(sim.world, NULL, bytes, size));
+    tac_snapshot_destroy(snapshot);
+}
+
+TEST(a_restore_keeps_the_past_unless_the_world_keeps_another_length_of_it) {
+    rig sim = rig_from(remembering(10)), same = rig_from(remembering(10)), longer = rig_from(remembering(20));
+    spawn_runner(sim);
+    ticks(sim, 30);
+    restore_from(same, sim);
+    restore_from(longer, sim);
+    ticks(same, 2);
+    ticks(longer, 2);
+    EXPECT_NEAR(reach(same, 9.5), 32.5, 1e-3);
+    EXPECT_NEAR(reach(longer, 1.5), 40.5, 1e-3);
+    EXPECT_NEAR(reach(longer, 9.5), 40, 1e-3);
+    rig_destroy(sim);
+    rig_destroy(same);
+    rig_destroy(longer);
+}
+
 static tac_status rig_on(ledger *books, tac_physics_def def, rig *sim) {
     tac_world_def world = ledger_world_def(books);
     *sim = (rig){.tick_rate = 60};

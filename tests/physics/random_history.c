@@ -121,6 +121,9 @@ static void take_portraits(trial *test) {
                           entity->rotation,
                           collider_of(test->sim, id_of(i)),
                           state_of(test->sim, id_of(i))};
+        /* A restored world has its own copies, which go when it does. */
+        if (own->collider.shape.type == TAC_SHAPE_HULL) own->collider.shape = test->hull;
+        if (own->collider.shape.type == TAC_SHAPE_COMPOUND) own->collider.shape = test->pair;
     }
     /* A query that covers all finds those that are present, culled or not. */
     tac_hit present[ENTITIES];
@@ -242,9 +245,26 @@ static void begin(trial *test, uint32_t seed) {
     take_portraits(test);
 }
 
+/* Goes on in a new world. */
+static void pass_through_a_snapshot(trial *test) {
+    tac_snapshot *snapshot;
+    size_t size;
+    EXPECT_OK(tac_world_save(test->sim.world, NULL, &snapshot));
+    const void *bytes = tac_snapshot_bytes(snapshot, &size);
+    tac_physics_def def = weightless_def();
+    def.history = HISTORY;
+    rig next = rig_from(def);
+    next.tick_rate = test->sim.tick_rate;
+    EXPECT_OK(tac_world_restore(next.world, NULL, bytes, size));
+    tac_snapshot_destroy(snapshot);
+    TAC_SWAP(rig, test->sim, next);
+    rig_destroy(next);
+}
+
 static void play_a_tick(trial *test) {
     /* Now and then so much changes at once that the history starts a new era. */
     for (int i = test->now % 23 < 3 ? 120 : 6; i > 0; i--) command_at_random(test);
+    if (test->now % 13 == 0) pass_through_a_snapshot(test);
     compare_at_a_random_time(test);
     EXPECT_OK(tac_physics_run_tick(test->sim.physics, (tac_duration){1, test->sim.tick_rate}));
     test->now++;

@@ -9,8 +9,8 @@
 #include "physics/transfer/record.h"
 #include "support/error.h"
 
-/* Bytes that the record of a mark, an era, a track or a rest exceeds. */
-enum { LEAST_MARK_SIZE = 24, LEAST_ERA_SIZE = 12, LEAST_RECORD_SIZE = 64 };
+/* Bytes that the record of a stamp, an era, a track or a rest exceeds. */
+enum { LEAST_STAMP_SIZE = 24, LEAST_ERA_SIZE = 12, LEAST_RECORD_SIZE = 64 };
 
 /* Bodies may drift past the limit of what can be written. */
 static const double FARTHEST = 1e18;
@@ -54,31 +54,30 @@ static void code_form(const coder *with, tac_form *form) {
         (tac_form){shape_geometry(&shape), convex.half, convex.radius, convex.kind, form->shell, form->group};
 }
 
-/* Any older mark does what a mark of 0 does. */
-static bool mark_matters(const coder *with, uint32_t slot) {
-    uint64_t since = with->history->marks.items[slot].since;
-    return since != TAC_TRACKED && since > with->history->eras.items[0]->start &&
-           entity_is_alive(entity_at(with->physics, slot));
+/* That of an open track follows from the track. */
+static bool stamp_matters(const coder *with, uint32_t slot) {
+    uint64_t since = with->history->stamps.items[slot].since;
+    return since != TAC_TRACKED && since > 0 && entity_is_alive(entity_at(with->physics, slot));
 }
 
-static void code_mark(const coder *with, tac_life life) {
+static void code_stamp(const coder *with, tac_life life) {
     code_life(with, &life);
     if (!codec_is_sound(with->codec)) return;
-    tac_history_mark *mark = &with->history->marks.items[life.slot];
-    require(with, mark->since != TAC_TRACKED);
-    tac_code_u64(with->codec, &mark->since);
-    require(with, mark->since <= with->history->now + 1);
+    tac_stamp *stamp = &with->history->stamps.items[life.slot];
+    require(with, stamp->since != TAC_TRACKED);
+    tac_code_u64(with->codec, &stamp->since);
+    require(with, stamp->since <= with->history->now + 1);
 }
 
-static void code_marks(const coder *with) {
+static void code_stamps(const coder *with) {
     bool reads = codec_reads(with->codec);
     uint32_t count = 0;
-    for (uint32_t slot = 0; !reads && slot < with->history->marks.count; slot++)
-        count += mark_matters(with, slot);
-    tac_code_count(with->codec, &count, LEAST_MARK_SIZE);
+    for (uint32_t slot = 0; !reads && slot < with->history->stamps.count; slot++)
+        count += stamp_matters(with, slot);
+    tac_code_count(with->codec, &count, LEAST_STAMP_SIZE);
     for (uint32_t slot = 0; count > 0 && codec_is_sound(with->codec); slot++) {
-        if (!reads && !mark_matters(with, slot)) continue;
-        code_mark(with, (tac_life){slot, 0});
+        if (!reads && !stamp_matters(with, slot)) continue;
+        code_stamp(with, (tac_life){slot, 0});
         count--;
     }
 }
@@ -117,6 +116,7 @@ static void write_era(const coder *with, tac_era *era) {
         rows += track_rows(&era->tracks.items[i]);
     }
     tac_code_u32(with->codec, &era->length);
+    tac_code_u32(with->codec, &era->begun);
     tac_code_u32(with->codec, &rows);
     tac_code_u32(with->codec, &count);
     for (uint32_t i = 0; i < era->tracks.count; i++) {
@@ -141,7 +141,7 @@ static uint32_t read_track(const coder *with, tac_era *era, uint32_t row, bool m
 
     *TAC_PUSH(era->tracks) = track;
     tac_geometry_retain(track.form.geometry);
-    if (open) with->history->marks.items[track.life.slot] = (tac_history_mark){TAC_TRACKED, index, 0};
+    if (open) with->history->stamps.items[track.life.slot] = (tac_stamp){TAC_TRACKED, index, 0};
     tac_box box = box_empty();
     for (uint32_t column = track.from; column < last; column++)
         box = box_union(box, tac_track_box(era, &track, column));
@@ -155,8 +155,9 @@ static uint64_t read_era(const coder *with, uint64_t start, bool is_open) {
     tac_codec *codec = with->codec;
     const tac_allocator *allocator = with->physics->allocator;
     tac_history_stock *stock = &with->physics->history.stock;
-    uint32_t length = 0, rows = 0, count = 0;
+    uint32_t length = 0, begun = 0, rows = 0, count = 0;
     tac_code_u32(codec, &length);
+    tac_code_u32(codec, &begun);
     tac_code_u32(codec, &rows);
     tac_code_count(codec, &count, LEAST_RECORD_SIZE);
     require(with,
@@ -171,6 +172,7 @@ static uint64_t read_era(const coder *with, uint64_t start, bool is_open) {
         return start;
     }
     era->length = length;
+    era->begun = begun;
     era->poses.count = rows * (length + 1);
     if (rows > 0) memset(era->poses.items, 0, era->poses.count * sizeof *era->poses.items);
     for (uint32_t column = 0; column <= length; column++) era->columns[column] = column * rows;
@@ -185,11 +187,11 @@ static void read_eras(const coder *with, uint32_t count) {
     tac_history *history = with->history;
     uint32_t slots = physics->store->slot_count;
     if (!tac_codec_got_memory(with->codec, TAC_RESERVE(physics->allocator, history->eras, count) &&
-                                               TAC_RESERVE(physics->allocator, history->marks, slots + 1))) {
+                                               TAC_RESERVE(physics->allocator, history->stamps, slots + 1))) {
         return;
     }
-    history->marks.count = slots;
-    memset(history->marks.items, 0, slots * sizeof *history->marks.items);
+    history->stamps.count = slots;
+    memset(history->stamps.items, 0, slots * sizeof *history->stamps.items);
     uint64_t start = 0;
     tac_code_u64(with->codec, &start);
     require(with, start < TAC_TRACKED / 2);
@@ -240,22 +242,37 @@ static void read_rests(const coder *with) {
     }
 }
 
+static void code_all(const coder *with) {
+    uint32_t era_count = with->history->eras.count;
+    tac_code_count(with->codec, &era_count, LEAST_ERA_SIZE);
+    if (era_count == 0) return;
+    if (codec_reads(with->codec)) {
+        read_eras(with, era_count);
+        read_rests(with);
+    } else {
+        write_eras(with);
+        write_rests(with);
+    }
+    code_stamps(with);
+}
+
 void tac_history_code(tac_physics *physics, tac_codec *codec) {
     coder with = {physics, &physics->history, codec};
-    bool reads = codec_reads(codec);
-    if (reads) tac_history_clear(physics);
     if (codec_is_sound(codec)) codec->status = tac_history_check(with.history);
-    uint32_t era_count = with.history->eras.count;
-    tac_code_count(codec, &era_count, LEAST_ERA_SIZE);
-    if (era_count == 0) return;
-
-    if (reads) {
-        read_eras(&with, era_count);
-        read_rests(&with);
-    } else {
-        write_eras(&with);
-        write_rests(&with);
+    uint32_t length = physics->settings.history;
+    tac_code_u32(codec, &length);
+    if (!codec_reads(codec)) {
+        uint32_t start = tac_codec_begin_span(codec);
+        code_all(&with);
+        tac_codec_end_span(codec, start);
+        return;
     }
-    code_marks(&with);
-    if (reads && !codec_is_sound(codec)) tac_history_clear(physics);
+    tac_span own = {0};
+    tac_code_span(codec, &own);
+    if (!codec_is_sound(codec) || length != physics->settings.history) return;
+    tac_codec reader = codec_reader(codec->allocator, own);
+    with.codec = &reader;
+    code_all(&with);
+    require(&with, reader.input.size == 0);
+    codec->status = reader.status;
 }

@@ -36,6 +36,7 @@ tac_era *tac_era_copy(tac_history_stock *stock, const tac_allocator *allocator, 
         return NULL;
     }
     to->length = from->length;
+    to->begun = from->begun;
     memcpy(to->columns, from->columns, sizeof to->columns);
     for (uint32_t i = 0; i < to->tracks.count; i++) tac_geometry_retain(to->tracks.items[i].form.geometry);
     return to;
@@ -52,7 +53,7 @@ static void free_if_unwanted(const tac_allocator *allocator, tac_era *era) {
 void tac_era_drop(const tac_allocator *allocator, tac_era *era) {
     if (--era->holders > 0) return;
     for (uint32_t i = 0; i < era->tracks.count; i++) tac_geometry_release(era->tracks.items[i].form.geometry);
-    era->length = era->poses.count = era->tracks.count = 0;
+    era->length = era->begun = era->poses.count = era->tracks.count = 0;
     tac_tree_clear(&era->tree);
     free_if_unwanted(allocator, era);
 }

@@ -26,6 +26,7 @@ typedef struct tac_era {
     uint64_t start;   /* the tick whose end is its first column */
     uint32_t length;  /* in ticks; also its last column */
     bool stocked;     /* its world's stock will use it again; a rollback point may outlive that */
+    uint32_t begun;   /* how many tracks, counting those that a snapshot has left out */
     uint32_t holders; /* the history and rollback points */
     uint32_t columns[TAC_ERA_TICKS + 1]; /* where each starts among the poses; later ones may be longer */
     TAC_ARRAY(tac_pose) poses;

@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "core/inventory.h"
 #include "physics/history/era.h"
 #include "physics/history/rests.h"
 #include "support/bytes.h"
@@ -15,24 +16,31 @@
 /* The `since` of a body that has an open track. */
 #define TAC_TRACKED UINT64_MAX
 
-typedef struct tac_history_mark {
+typedef struct tac_stamp {
     uint64_t since; /* the live body is as it was at the end of this tick; a newborn's is yet to end */
     uint32_t track; /* if it has an open one */
     uint32_t life;  /* counts the entities that have had the slot */
-} tac_history_mark;
+} tac_stamp;
 
 /* All zeros until the first tick begins, and for ever in a world that keeps none. */
 typedef struct tac_history {
-    uint64_t now;                      /* the last finished tick */
-    TAC_ARRAY(tac_history_mark) marks; /* by slot; there is room for all */
-    TAC_ARRAY(tac_era *) eras;         /* oldest first; the last is open */
+    uint64_t now;                /* the last finished tick */
+    TAC_ARRAY(tac_stamp) stamps; /* by slot; there is room for all */
+    TAC_ARRAY(tac_era *) eras;   /* oldest first; the last is open */
     tac_rests rests;
     bool out_of_memory; /* a note was lost, so the tick will fail */
+    tac_marks written;  /* stamps, for rollback */
     tac_history_stock stock;
 } tac_history;
 
 static inline bool history_has_begun(const tac_history *history) {
     return history->eras.count > 0;
+}
+
+/* To write. */
+static inline tac_stamp *history_stamp(tac_history *history, uint32_t slot) {
+    marks_note(&history->written, slot);
+    return &history->stamps.items[slot];
 }
 
 static inline tac_era *history_open_era(const tac_history *history) {
@@ -57,9 +65,11 @@ void tac_history_note_motion(tac_physics *physics, uint32_t slot);
 void tac_history_note_form(tac_physics *physics, uint32_t slot);
 void tac_history_note_jump(tac_physics *physics, uint32_t slot);
 
-/* For snapshots. A reader needs the entities in place, and replaces the world's history. */
+/* For snapshots. A reader needs the entities in place, in a world whose history has not begun. It passes over
+ * one of another length. */
 void tac_history_code(tac_physics *physics, tac_codec *codec);
 
-/* Goes back to before it began, and keeps the memory. */
-void tac_history_clear(tac_physics *physics);
+/* For rollback. */
+void tac_history_list(tac_physics *physics, tac_inventory *inventory);
+
 void tac_history_release(tac_physics *physics);

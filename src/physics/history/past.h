@@ -45,13 +45,13 @@ static inline bool past_target(const tac_physics *physics, const tac_past *past,
                                uint32_t item, tac_target *target) {
     if (source == TAC_SOURCE_TRACKS || source == TAC_SOURCE_RESTS)
         return tac_past_recall(physics, past, source, item, target);
-    if (past->era && physics->history.marks.items[item].since > past->tick) return false;
+    if (past->era && physics->history.stamps.items[item].since > past->tick) return false;
     target->entity = entity_at(physics, item);
     target->body = body_at(physics, item);
     return true;
 }
 
 static inline bool life_goes_on(const tac_physics *physics, tac_life life) {
-    return physics->history.marks.items[life.slot].life == life.number &&
+    return physics->history.stamps.items[life.slot].life == life.number &&
            entity_is_alive(entity_at(physics, life.slot));
 }

@@ -28,10 +28,10 @@ static void write_pose(const tac_physics *physics, const tac_track *track, tac_p
 static bool begin_track(tac_physics *physics, uint32_t slot) {
     tac_history *history = &physics->history;
     tac_era *era = history_open_era(history);
-    tac_history_mark *mark = &history->marks.items[slot];
+    const tac_stamp *stamp = &history->stamps.items[slot];
     const tac_body *body = body_at(physics, slot);
     tac_track track = {.form = form_of(body),
-                       .life = {slot, mark->life},
+                       .life = {slot, stamp->life},
                        .row = era_rows(era),
                        .from = (uint8_t)era->length,
                        .until = TAC_TRACK_OPEN,
@@ -40,14 +40,15 @@ static bool begin_track(tac_physics *physics, uint32_t slot) {
         !TAC_RESERVE(physics->allocator, era->poses, (size_t)era->poses.count + track_rows(&track))) {
         return false;
     }
-    if (mark->since < history->now && track.form.group != 0) {
-        tac_rest rest = {track.form, pose_of(entity_at(physics, slot)), track.life, mark->since, history->now,
-                         0};
+    if (stamp->since < history->now && track.form.group != 0) {
+        tac_rest rest = {
+            track.form, pose_of(entity_at(physics, slot)), track.life, stamp->since, history->now, 0};
         if (!tac_rests_add(&history->rests, physics->allocator, &rest)) return false;
     }
-    mark->since = TAC_TRACKED;
-    mark->track = era->tracks.count;
+    history_stamp(history, slot)->since = TAC_TRACKED;
+    history_stamp(history, slot)->track = era->tracks.count;
     *TAC_PUSH(era->tracks) = track;
+    era->begun++;
     tac_geometry_retain(track.form.geometry);
     era->poses.count += track_rows(&track);
     write_pose(physics, &track, track_pose(era, &track, era->length));
@@ -58,12 +59,12 @@ static bool begin_track(tac_physics *physics, uint32_t slot) {
 static tac_track *note(tac_physics *physics, uint32_t slot) {
     tac_history *history = &physics->history;
     if (!history_has_begun(history)) return NULL;
-    const tac_history_mark *mark = &history->marks.items[slot];
-    if (!own_open_era(physics) || (mark->since <= history->now && !begin_track(physics, slot))) {
+    const tac_stamp *stamp = &history->stamps.items[slot];
+    if (!own_open_era(physics) || (stamp->since <= history->now && !begin_track(physics, slot))) {
         history->out_of_memory = true;
         return NULL;
     }
-    return mark->since == TAC_TRACKED ? &history_open_era(history)->tracks.items[mark->track] : NULL;
+    return stamp->since == TAC_TRACKED ? &history_open_era(history)->tracks.items[stamp->track] : NULL;
 }
 
 void tac_history_note_motion(tac_physics *physics, uint32_t slot) {
@@ -88,9 +89,9 @@ void tac_history_note_jump(tac_physics *physics, uint32_t slot) {
 void tac_history_note_spawn(tac_physics *physics, uint32_t slot) {
     tac_history *history = &physics->history;
     if (!history_has_begun(history)) return;
-    if (slot == history->marks.count) *TAC_PUSH(history->marks) = (tac_history_mark){0};
-    history->marks.items[slot].since = history->now + 1;
-    history->marks.items[slot].life++;
+    if (slot == history->stamps.count) *TAC_PUSH(history->stamps) = (tac_stamp){0};
+    tac_stamp *stamp = history_stamp(history, slot);
+    *stamp = (tac_stamp){.since = history->now + 1, .life = stamp->life + 1};
 }
 
 static bool open_era(tac_physics *physics) {
@@ -109,8 +110,9 @@ static void track_the_awake(tac_physics *physics) {
 void tac_history_begin_tick(tac_physics *physics) {
     tac_history *history = &physics->history;
     if (physics->settings.history == 0 || history_has_begun(history)) return;
-    history->marks.count = physics->store->slot_count;
-    memset(history->marks.items, 0, history->marks.count * sizeof *history->marks.items);
+    history->stamps.count = physics->store->slot_count;
+    for (uint32_t slot = 0; slot < history->stamps.count; slot++)
+        *history_stamp(history, slot) = (tac_stamp){0};
     if (!open_era(physics)) history->out_of_memory = true;
     track_the_awake(physics);
 }
@@ -153,7 +155,7 @@ static uint32_t extend_tracks(tac_physics *physics, tac_era *era, bool era_ends)
         extend_track(physics, era, i);
         if (era_ends || track->outdated || !awake_index(physics, track->life.slot)) {
             track->until = (uint8_t)era->length;
-            physics->history.marks.items[track->life.slot].since = physics->history.now;
+            history_stamp(&physics->history, track->life.slot)->since = physics->history.now;
         } else {
             open_count++;
         }
@@ -182,7 +184,7 @@ bool tac_history_end_tick(tac_physics *physics) {
     history->now++;
 
     uint32_t awake_count = physics->awake.movers.count - 1;
-    bool era_ends = era->length == TAC_ERA_TICKS || era->tracks.count > 2 * awake_count + SPARE_TRACKS;
+    bool era_ends = era->length == TAC_ERA_TICKS || era->begun > 2 * awake_count + SPARE_TRACKS;
     uint32_t open_count = extend_tracks(physics, era, era_ends);
     if (!tac_era_index(era, &physics->history.stock, physics->allocator) || !forget_the_oldest(physics) ||
         (era_ends && !open_era(physics))) {

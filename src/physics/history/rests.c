@@ -31,13 +31,10 @@ bool tac_rests_forget_before(tac_rests *rests, const tac_allocator *allocator, u
         *rest = (tac_rest){.next = rests->first_free};
         rests->first_free = index;
     }
-    if (rests->tree.item_count == 0) tac_rests_clear(rests);
+    /* So that rollback does not go on copying the free records of some great awakening. */
+    if (rests->tree.item_count == 0) {
+        rests->records.count = 0;
+        tac_tree_clear(&rests->tree);
+    }
     return true;
-}
-
-void tac_rests_clear(tac_rests *rests) {
-    for (uint32_t i = 0; i < rests->records.count; i++)
-        tac_geometry_release(rests->records.items[i].form.geometry);
-    rests->records.count = 0;
-    tac_tree_clear(&rests->tree);
 }

@@ -22,6 +22,3 @@ typedef struct tac_rests {
 /* These two return false if out of memory. */
 bool tac_rests_add(tac_rests *rests, const tac_allocator *allocator, const tac_rest *rest);
 bool tac_rests_forget_before(tac_rests *rests, const tac_allocator *allocator, uint64_t tick);
-
-/* Lets go of their geometries, and keeps the memory. */
-void tac_rests_clear(tac_rests *rests);

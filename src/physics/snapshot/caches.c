@@ -181,6 +181,7 @@ void tac_code_caches(tac_physics *physics, tac_codec *codec) {
         if (slot_is_alive(physics, slot)) code_body(physics, codec, slot);
     }
     static void (*const parts[])(tac_physics *, tac_codec *) = {
-        code_disturbed, code_awake, code_walkers, code_foci, tac_code_joint_caches, tac_code_pair_caches};
+        code_disturbed,        code_awake,           code_walkers,    code_foci,
+        tac_code_joint_caches, tac_code_pair_caches, tac_history_code};
     for (size_t i = 0; i < TAC_COUNT_OF(parts) && codec_is_sound(codec); i++) parts[i](physics, codec);
 }
