@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import scenes
+from checkpoints import checkpoints
 from compare import PEERS, compare
 from growth import capacity, scale, worlds
 from hashes import hashes
@@ -31,6 +32,7 @@ STUDIES: dict[str, Callable[[Options, Report], None]] = {
     "far": far,
     "living": living,
     "history": history,
+    "checkpoints": checkpoints,
 }
 MAX_SCALE = 16  # keeps every scene under the limit on entities
 MAX_THREADS = 32  # Jolt's

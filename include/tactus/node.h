@@ -43,7 +43,11 @@ typedef struct tac_node_def {
     uint32_t idle_seconds; /**< How long a client may stay silent. */
     float view_radius;     /**< Metres around a player in which they see entities. */
     bool no_watchers;      /**< Whether only operators may watch without playing. */
-    uint8_t reserved[7];
+
+    /** Lets the node fork to take a checkpoint that would delay a tick. The game's `save` then runs in a copy
+     * of the process that has no other thread and no open file. */
+    bool may_fork;
+    uint8_t reserved[6];
 } tac_node_def;
 
 TAC_API void tac_node_def_init(tac_node_def *def, size_t size);

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <string.h>
 
+#include "node/forked_checkpoint.h"
 #include "node/log.h"
 #include "support/error.h"
 #include "support/pace.h"
@@ -14,6 +15,7 @@ enum { MAX_PIECES = 4, MAX_WAITING_BYTES = 64 << 20 };
 
 typedef struct piece {
     tac_checkpoint *checkpoint;
+    tac_forked_checkpoint forked; /* in its place */
     tac_buffer entries;
 } piece;
 
@@ -41,7 +43,12 @@ static const char *name_of(const tac_archive *archive) {
     return archive->kind == TAC_ARCHIVE_STATE ? "state file" : "record";
 }
 
+static bool has_checkpoint(const piece *queued) {
+    return queued->checkpoint || queued->forked.child;
+}
+
 static void release_piece(piece *done) {
+    tac_forked_checkpoint_end(&done->forked);
     tac_checkpoint_destroy(done->checkpoint);
     TAC_RELEASE(TAC_HEAP, done->entries);
 }
@@ -57,9 +64,11 @@ static void note_gap(tac_archive *archive) {
     archive->has_gap = archive->had_gap = true;
 }
 
-static tac_status write_checkpoint(tac_archive *archive, const tac_checkpoint *checkpoint) {
+static tac_status write_checkpoint(tac_archive *archive, const piece *next) {
     tac_buffer record = {0};
-    tac_status status = tac_checkpoint_encode(checkpoint, (tac_span){NULL, 0}, &record);
+    tac_status status = next->checkpoint
+                            ? tac_checkpoint_encode(next->checkpoint, (tac_span){NULL, 0}, &record)
+                            : tac_forked_checkpoint_collect(&next->forked, &record);
     tac_span bytes = {record.items, record.count};
     if (status == TAC_OK) {
         status = archive->kind == TAC_ARCHIVE_STATE ? tac_locked_file_replace(&archive->file, bytes)
@@ -70,7 +79,7 @@ static tac_status write_checkpoint(tac_archive *archive, const tac_checkpoint *c
 }
 
 static tac_status write_piece(tac_archive *archive, const piece *next) {
-    if (next->checkpoint) TAC_TRY(write_checkpoint(archive, next->checkpoint));
+    if (has_checkpoint(next)) TAC_TRY(write_checkpoint(archive, next));
     TAC_TRY(tac_locked_file_append(&archive->file, (tac_span){next->entries.items, next->entries.count}));
     if (tac_clock_now() - archive->last_sync < TAC_NANOSECONDS) return TAC_OK;
     archive->last_sync = tac_clock_now();
@@ -82,7 +91,7 @@ static tac_status write_piece(tac_archive *archive, const piece *next) {
 static void write_next(tac_archive *archive, bool *sound) {
     piece next = archive->pieces[0];
     memmove(archive->pieces, archive->pieces + 1, --archive->piece_count * sizeof next);
-    bool is_fresh = next.checkpoint != NULL, is_tried = is_fresh || *sound;
+    bool is_fresh = has_checkpoint(&next), is_tried = is_fresh || *sound;
     pthread_mutex_unlock(&archive->mutex);
     if (is_tried) *sound = write_piece(archive, &next) == TAC_OK;
     release_piece(&next);
@@ -168,24 +177,26 @@ static tac_status fall_behind(void) {
     return tac_fail(TAC_ERR_SYSTEM, "the disk does not keep up");
 }
 
-void tac_archive_add_checkpoint(tac_archive *archive, tac_match *match) {
-    if (!archive) return;
+uint64_t tac_archive_add_checkpoint(tac_archive *archive, tac_match *match, bool forks) {
+    if (!archive) return 0;
     uint64_t start = tac_clock_now();
-    tac_checkpoint *checkpoint = NULL;
-    tac_status status = tac_checkpoint_take(match, &checkpoint);
-    tac_histogram_add(&archive->metrics->checkpoint_time, tac_clock_now() - start);
+    piece taken = {0};
+    bool is_forked = forks && tac_forked_checkpoint_start(match, &taken.forked);
+    tac_status status = is_forked ? TAC_OK : tac_checkpoint_take(match, &taken.checkpoint);
+    uint64_t cost = tac_clock_now() - start;
 
     pthread_mutex_lock(&archive->mutex);
     if (status == TAC_OK && archive->piece_count == MAX_PIECES) status = fall_behind();
     archive->dropping = status != TAC_OK;
     if (archive->dropping) {
         note_gap(archive);
-        tac_checkpoint_destroy(checkpoint);
+        release_piece(&taken);
     } else {
-        archive->pieces[archive->piece_count++] = (piece){.checkpoint = checkpoint};
+        archive->pieces[archive->piece_count++] = taken;
         archive->checkpoints++;
     }
     wake_and_unlock(archive);
+    return cost;
 }
 
 void tac_archive_add_entry(tac_archive *archive, const tac_entry *entry) {

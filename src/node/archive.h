@@ -23,9 +23,11 @@ tac_status tac_archive_create(tac_archive_kind kind, tac_locked_file *file, cons
 
 /* These allow NULL, and do nothing for it. */
 void tac_archive_destroy(tac_archive *archive);
-void tac_archive_add_checkpoint(tac_archive *archive, tac_match *match);
 void tac_archive_add_entry(tac_archive *archive, const tac_entry *entry);
 bool tac_archive_has_gap(tac_archive *archive);
+
+/* Returns the nanoseconds that taking it cost this thread. `forks` has a copy of the process take it. */
+uint64_t tac_archive_add_checkpoint(tac_archive *archive, tac_match *match, bool forks);
 
 /* Whether a checkpoint has yet to reach the disk. */
 bool tac_archive_is_busy(tac_archive *archive);

@@ -23,6 +23,8 @@ static const struct {
     NUMBER(overruns, "tick_overruns_total", "counter", "Ticks that took longer than their period."),
     NUMBER(dropped_ticks, "ticks_dropped_total", "counter", "Ticks given up after stalls."),
     NUMBER(write_failures, "write_failures_total", "counter", "Failed writes of the state or the record."),
+    NUMBER(forked_checkpoints, "checkpoints_forked_total", "counter",
+           "Checkpoints taken in a copy of the process."),
     NUMBER(tick, "tick", "gauge", "The number of the last tick."),
     NUMBER(entities, "entities", "gauge", "Living entities."),
     NUMBER(awake, "awake_bodies", "gauge", "Bodies that the steps move."),

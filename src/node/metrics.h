@@ -16,7 +16,7 @@ typedef struct tac_metrics {
     tac_histogram tick_time;       /* all that the tick thread does for one tick */
     tac_histogram checkpoint_time; /* the part of that which went into taking a checkpoint */
     _Atomic uint64_t heartbeat;    /* when its loop last came round, by tac_clock_now */
-    _Atomic uint64_t overruns, dropped_ticks, write_failures;
+    _Atomic uint64_t overruns, dropped_ticks, write_failures, forked_checkpoints;
     _Atomic uint64_t tick, entities, awake, contacts, players, paused;
     _Atomic(const char *) trouble; /* a fixed text that says why the driver is not well, or NULL */
 } tac_metrics;

@@ -12,6 +12,8 @@
 
 enum {
     MAX_CATCH_UP = 5,
+    FORK_COST_IN_TICKS = 4,  /* the tick after a fork copies each page that it writes, and takes about this
+                                many times as long */
     MAX_WAITING = 4096,      /* arrivals that a pause may hold before joins are turned away */
     LONGEST_SLEEP = 50000000 /* nanoseconds, so that a slow tick rate does not delay a stop */
 };
@@ -22,6 +24,8 @@ struct tac_node {
     tac_reception reception;
     tac_archive *state, *record; /* or NULL */
     uint64_t checkpoint_period, next_checkpoint;
+    uint64_t checkpoint_cost; /* nanoseconds, of the last that this thread took itself */
+    bool may_fork;
 
     tac_arrival_list arrivals; /* for the next tick */
     tac_buffer arrival_data;   /* theirs, end to end */
@@ -40,8 +44,8 @@ static tac_status add_arrival(tac_node *node, tac_arrival arrival) {
 }
 
 static void add_checkpoints(tac_node *node) {
-    tac_archive_add_checkpoint(node->state, node->match);
-    tac_archive_add_checkpoint(node->record, node->match);
+    node->checkpoint_cost = tac_archive_add_checkpoint(node->state, node->match, false);
+    tac_archive_add_checkpoint(node->record, node->match, false);
     node->next_checkpoint = tac_clock_now() + node->checkpoint_period;
 }
 
@@ -82,6 +86,7 @@ tac_status tac_node_create(const tac_node_def *def, tac_node **node) {
     made->match_def = (tac_match_def){.module = taken.module,
                                       .options = strdup(taken.options ? taken.options : ""),
                                       .workers = taken.workers};
+    made->may_fork = taken.may_fork;
     made->checkpoint_period = taken.checkpoint_seconds * TAC_NANOSECONDS;
 
     tac_locked_file state = {0}, record = {0};
@@ -214,16 +219,27 @@ static void publish(tac_node *node, uint64_t work) {
                       (tac_arrival){.kind = TAC_ARRIVAL_ABSENCE, .number = node->reception.reconnect_ticks});
 }
 
+/* It forks only if that is the cheaper way and the other would be felt, and never after a failure. */
+static void renew_state(tac_node *node, uint64_t work) {
+    uint64_t period = TAC_NANOSECONDS / node->reception.tick_rate, cost = node->checkpoint_cost;
+    bool forks = node->may_fork && cost > period / 2 && cost > FORK_COST_IN_TICKS * work &&
+                 !tac_archive_has_gap(node->state);
+    cost = tac_archive_add_checkpoint(node->state, node->match, forks);
+    if (!forks) node->checkpoint_cost = cost;
+    node->reception.metrics.forked_checkpoints += forks;
+    tac_histogram_add(&node->reception.metrics.checkpoint_time, cost);
+}
+
 /* A record needs another checkpoint only to go on after a gap. */
-static void tend_files(tac_node *node) {
+static void tend_files(tac_node *node, uint64_t work) {
     bool is_failing = tac_archive_has_gap(node->state);
     node->reception.metrics.trouble = is_failing ? "the state file cannot be written" : NULL;
     uint64_t now = tac_clock_now();
     if (now < node->next_checkpoint) return;
     node->next_checkpoint = now + node->checkpoint_period;
-    if (!tac_archive_is_busy(node->state)) tac_archive_add_checkpoint(node->state, node->match);
+    if (node->state && !tac_archive_is_busy(node->state)) renew_state(node, work);
     if (tac_archive_has_gap(node->record) && !tac_archive_is_busy(node->record))
-        tac_archive_add_checkpoint(node->record, node->match);
+        tac_archive_add_checkpoint(node->record, node->match, false);
 }
 
 static tac_status run_period(tac_node *node) {
@@ -237,7 +253,7 @@ static tac_status run_period(tac_node *node) {
     if (ticks) TAC_TRY(run_tick(node));
     tac_reception_take_stock(&node->reception, node->match);
     publish(node, ticks ? tac_clock_now() - start : 0);
-    tend_files(node);
+    tend_files(node, tac_clock_now() - start);
     if (ticks) tac_reception_count_tick(&node->reception, tac_clock_now() - start);
     return TAC_OK;
 }
@@ -258,6 +274,6 @@ tac_status tac_node_run(tac_node *node) {
     }
     /* With no entries after it, the state opens in another build of the game too. */
     (void)tac_archive_flush(node->state);
-    tac_archive_add_checkpoint(node->state, node->match);
+    tac_archive_add_checkpoint(node->state, node->match, false);
     return flush(node);
 }
