@@ -1,4 +1,6 @@
 /* A game in a scene. */
+#include <signal.h>
+
 #include "cli/support/lines.h"
 #include "node/support/server.h"
 
@@ -47,4 +49,36 @@ TEST(a_bad_scene_is_named_with_its_line_whatever_the_game) {
     EXPECT_REFUSAL(TACTUS("run", scene, "--game", MODULE("tally")), "scene.json:2", "positon");
     EXPECT_REFUSAL(TACTUS("run", save_scene(""), "--game", MODULE("tally")), "scene.json", "is empty");
     EXPECT_REFUSAL(TACTUS("run", "nowhere.json", "--game", MODULE("tally")), "nowhere.json", "No such file");
+}
+
+TEST(a_scene_is_served_and_its_failed_actions_are_logged) {
+    server node =
+        SERVE(save_scene("{'entities': [{'id': 'a'}], 'actions': [{'tick': 1, 'op': 'despawn', 'id': 'a'},\n"
+                         "{'tick': 2, 'op': 'despawn', 'id': 'a'}]}"));
+    WAIT_UNTIL(read_metric(node.port, "tactus_tick") >= 2);
+    assert_int_equal(end_server(node, SIGTERM), 0);
+    EXPECT_TEXT(log_of(node), "warning", "scene.json:2: actions[1]");
+}
+
+/* At this rate any checkpoint would be felt, and the sleepers make the ticks cheap. */
+TEST(a_forked_checkpoint_resumes_after_a_kill_with_no_action_played_twice) {
+    const char *scene =
+        save_scene("{'world': {'tick_rate': 1000}, 'entities': [{'id': 'ball', 'position': [0, 9, 0]},"
+                   " {'id': 'rock', 'body': 'static', 'repeat': {'count': [70, 1, 70], 'step': [2, 0, 2]}}],"
+                   " 'actions': [{'tick': 1, 'op': 'despawn', 'id': 'rock/1'}]}");
+    const char *state = path_beside_scene("forked.state");
+    server node = SERVE(scene, "--state", state, "--checkpoint-every", "1");
+    WAIT_UNTIL(read_metric(node.port, "tactus_checkpoints_forked_total") >= 1);
+    WAIT_UNTIL(!strstr(TACTUS("replay", state, scene, "--json").out, "\"from\":0,"));
+    EXPECT_NEAR(read_metric(node.port, "tactus_write_failures_total"), 0, 0);
+    end_server(node, SIGKILL);
+    assert_int_equal(TACTUS("replay", state, scene).status, 0);
+
+    node = SERVE(scene, "--state", state);
+    double tick = read_metric(node.port, "tactus_tick");
+    WAIT_UNTIL(read_metric(node.port, "tactus_tick") > tick);
+    EXPECT_NEAR(read_metric(node.port, "tactus_entities"), 4900, 0);
+    assert_int_equal(end_server(node, SIGTERM), 0);
+    EXPECT_TEXT(log_of(node), "resumed");
+    if (strstr(log_of(node), "warning")) FAIL("%s", log_of(node));
 }

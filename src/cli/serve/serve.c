@@ -78,6 +78,7 @@ static exit_status serve(arguments *given, production *played) {
 
 static exit_status run(char **words) {
     arguments given = {.production.threads = 1, .node = tac_node_def_default()};
+    given.node.may_fork = true;
     if (!parse_words(&SERVE_COMMAND, words, &given, &given.production.scene)) return EXIT_BAD_INPUT;
     production played = {0};
     exit_status status = open_production(&played, &given.production);
