@@ -3,6 +3,7 @@
 #   make         build/tactus, optimised     make lint     check format, lint and the layer rule
 #   make demo    run an example scene        make format   format all source
 #   make test    run all tests               make clean    remove build/
+#   make play    serve a game to a browser; GAME=skimmer for the other, PLAY_FLAGS for `tactus serve`
 #   make bench   compare with other engines; BENCH_FLAGS=--help lists the options
 #
 #   make cluster        Redis, two nodes and a standby on loopback; SERVE=... gives them a scene or a game
@@ -14,7 +15,7 @@
 export JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test bench cluster soak bench-cluster lint format clean
+.PHONY: all demo play test bench cluster soak bench-cluster lint format clean
 .NOTPARALLEL:
 
 all:
@@ -23,6 +24,11 @@ all:
 
 demo: all
 	build/tactus run examples/scenes/demo.json
+
+GAME ?= arena
+play: all
+	$(if $(filter arena skimmer,$(GAME)),,$(error GAME must be arena or skimmer, not "$(GAME)"))
+	build/tactus serve --game build/examples/$(GAME).so $(PLAY_FLAGS)
 
 test:
 	@scripts/install-packages build test

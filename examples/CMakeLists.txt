@@ -14,13 +14,22 @@ foreach(program IN LISTS programs)
     add_example(${name} "${program}")
 endforeach()
 
-# Each game is a library, so that its tests can play it too.
+tactus_sources(kit_sources kit)
+add_library(example_kit STATIC ${kit_sources})
+target_include_directories(example_kit PUBLIC .)
+target_link_libraries(example_kit PUBLIC tactus::tactus)
+
+# Each game is a library, so that its tests can play it too, and the module examples/GAME.so.
 foreach(game arena skimmer)
     tactus_sources(sources ${game})
     list(REMOVE_ITEM sources ${game}/main.c)
+    if(TACTUS_BUILD_COMMAND)
+        tactus_module(${game}_module ${game} ${sources} ${kit_sources})
+        target_include_directories(${game}_module PRIVATE .)
+    endif()
+    list(REMOVE_ITEM sources ${game}/module.c)
     add_library(${game}_game STATIC ${sources})
-    target_include_directories(${game}_game PUBLIC .)
-    target_link_libraries(${game}_game PUBLIC tactus::tactus)
+    target_link_libraries(${game}_game PUBLIC example_kit)
     add_example(${game} ${game}/main.c ${game}_game)
 endforeach()
 

@@ -1,7 +1,7 @@
 /* Arena: a small shooter. Players fight with rifles and grenades over a hut in a valley, and whoever is alone
  * in it scores. Falls and flying crates hurt too.
  *
- * This is all that a front end needs: it sends controls, runs ticks, and draws the world's entities. */
+ * module.c serves it to players. This header is for playing it with no node, as main.c and the tests do. */
 #pragma once
 
 #include <tactus/tactus.h>
@@ -10,9 +10,11 @@ enum {
     ARENA_TICK_RATE = 60,
     ARENA_MAX_PLAYERS = 16,
     ARENA_MAX_ITEMS = 128,
-    ARENA_RELOAD_TICKS = 30,   /* Between two shots. */
+    ARENA_HISTORY = 30, /* Ticks of lag that a shot is forgiven. */
+    ARENA_WINNING_POINTS = 60,
+    ARENA_RELOAD_TICKS = 20,   /* Between two shots. */
     ARENA_FUSE_TICKS = 120,    /* From a throw to its blast, unless the grenade hits a player first. */
-    ARENA_RESTOCK_TICKS = 600, /* Until a pickup that was taken is back. */
+    ARENA_RESTOCK_TICKS = 600, /* Until a pickup that was taken, or a shield that was popped, is back. */
     ARENA_MAX_GRENADES = 3     /* That a player carries. A life begins with one. */
 };
 
@@ -47,17 +49,14 @@ typedef enum arena_role {
     ARENA_PLAYER,
     ARENA_HEAD,
     ARENA_BODY,
-    ARENA_GRENADE
+    ARENA_GRENADE,
+    ARENA_PRISM /* Cover, with a shield that a shot, a blast or a touch pops. */
 } arena_role;
 
 /* The game chooses its ids, so it needs no table of them. Hitboxes and a grenade have their player's index,
- * and the hinge has the id of its door. An entity's tag is its role. */
+ * and the hinge has the id of its door. The low byte of an entity's tag is its role. */
 static inline tac_id arena_id(arena_role role, uint32_t index) {
     return (tac_id){role, index};
-}
-
-static inline uint32_t arena_index(tac_id id) {
-    return (uint32_t)id.low;
 }
 
 enum { ARENA_JUMP = 1 << 0, ARENA_FIRE = 1 << 1, ARENA_THROW = 1 << 2 };
@@ -76,9 +75,8 @@ typedef struct arena_status {
     uint32_t grenades;
     uint32_t kills, deaths, pickups;
     uint32_t zone_ticks; /* Spent alone in the hut. */
-    /* Of the latest harm. A collision is the player's own doing. */
-    uint32_t hurt_by;
-    arena_harm hurt_how;
+    uint32_t points;     /* In this round. */
+    arena_harm hurt_how; /* Most lately. */
 } arena_status;
 
 typedef struct arena_game arena_game;
@@ -91,10 +89,16 @@ void arena_destroy(arena_game *game);
  */
 tac_status arena_add_player(arena_game *game, tac_position home);
 
-/* Adds an ARENA_CRATE, an ARENA_MEDKIT or an ARENA_GRENADE_BOX. `id` may be NULL. */
+/* Adds a player who steers itself. */
+tac_status arena_add_bot(arena_game *game);
+
+/* Adds an ARENA_CRATE, an ARENA_MEDKIT, an ARENA_GRENADE_BOX or an ARENA_PRISM. `id` may be NULL. */
 tac_status arena_add_item(arena_game *game, arena_role role, tac_position position, tac_id *id);
 
-/* Queues a player's controls for the next tick, which ignores them if they are not finite. */
+/* Adds the items that a match is played with. */
+tac_status arena_furnish(arena_game *game);
+
+/* Sets a player's controls, unless they are not finite. */
 tac_status arena_steer(arena_game *game, uint32_t index, arena_controls controls);
 
 tac_status arena_tick(arena_game *game);

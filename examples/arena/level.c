@@ -1,4 +1,4 @@
-/* The valley, and the hut with its swinging door and its scoring zone. */
+/* The valley, the hut with its swinging door and its scoring zone, and where things stand. */
 #include "arena/state.h"
 
 enum { SAMPLES = 33 }; /* Of the terrain, on each side. */
@@ -14,15 +14,40 @@ static const float DOOR_LATCH_ANGLE =
 static const float DOOR_CLOSING_RATE = 2;   /* Of the angle that is left, per second. */
 static const float DOOR_CLOSER_TORQUE = 60; /* In newton metres: far less than a player pushes with. */
 
+static const float HOME_RADIUS = 23; /* In metres: up on the hills, out of the bots' sight. */
+
+tac_entity_def entity_for(arena_role role, tac_id id, tac_position position) {
+    static const struct {
+        const char *name, *looks;
+    } costumes[] = {[ARENA_TERRAIN] = {"valley", KIT_COLOUR("#47694f")},
+                    [ARENA_HUT] = {"hut", KIT_COLOUR("#b9aa90")},
+                    [ARENA_DOOR] = {"door", KIT_COLOUR("#8a4b2d")},
+                    [ARENA_ZONE] = {"zone", KIT_COLOUR("#ffd75e")},
+                    [ARENA_CRATE] = {"crate", KIT_COLOUR("#c98f4e")},
+                    [ARENA_MEDKIT] = {"medkit", KIT_LABELLED("#4dff9a", "Medkit")},
+                    [ARENA_GRENADE_BOX] = {"grenades", KIT_LABELLED("#ff9a3c", "Grenades")},
+                    [ARENA_PLAYER] = {"player", ""},
+                    [ARENA_HEAD] = {"head", ""},
+                    [ARENA_BODY] = {"body", ""},
+                    [ARENA_GRENADE] = {"grenade", KIT_LABELLED("#ff5a1f", "!")},
+                    [ARENA_PRISM] = {"prism", KIT_COLOUR("#5ee0ff")}};
+    tac_entity_def entity = tac_entity_def_default();
+    entity.id = id;
+    entity.tag = role;
+    entity.position = position;
+    kit_dress(&entity, costumes[role].name, costumes[role].looks);
+    return entity;
+}
+
 static float terrain_height(float x, float z) {
     float outside = fmaxf(fmaxf(fabsf(x), fabsf(z)) - ARENA_FLOOR_HALF_WIDTH, 0);
-    return outside * (0.3F + 0.05F * sinf(x / 3) * cosf(z / 3));
+    return outside * (0.3F + 0.05F * sine(x / 3) * cosine(z / 3));
 }
 
 /* The entity holds the geometry from here on, so we let go of it. */
 static tac_status add_scenery(arena_game *game, arena_role role, tac_position position,
                               tac_geometry *geometry) {
-    tac_entity_def entity = entity_for(role, 0, position);
+    tac_entity_def entity = entity_for(role, arena_id(role, 0), position);
     entity.scenery = true;
     tac_collider_def collider = collider_with(TAC_BODY_STATIC, tac_shape_of(geometry), GROUP_LEVEL);
     tac_status status = tac_physics_spawn(game->physics, &entity, &collider, NULL);
@@ -65,7 +90,8 @@ static tac_status add_hut(arena_game *game) {
 }
 
 static tac_status add_door(arena_game *game) {
-    tac_entity_def door = entity_for(ARENA_DOOR, 0, (tac_position){0, HUT_HALF_HEIGHT, ARENA_HUT_HALF_WIDTH});
+    tac_entity_def door = entity_for(ARENA_DOOR, arena_id(ARENA_DOOR, 0),
+                                     (tac_position){0, HUT_HALF_HEIGHT, ARENA_HUT_HALF_WIDTH});
     tac_shape leaf = tac_shape_cuboid(DOORWAY_HALF_WIDTH - DOOR_GAP, HUT_HALF_HEIGHT - DOOR_GAP, 0.05F);
     tac_collider_def collider = collider_with(TAC_BODY_DYNAMIC, leaf, GROUP_LEVEL);
     collider.density = DOOR_DENSITY;
@@ -84,7 +110,7 @@ static tac_status add_door(arena_game *game) {
 
 static tac_status add_zone(arena_game *game) {
     const float half = ARENA_HUT_HALF_WIDTH - 1;
-    tac_entity_def zone = entity_for(ARENA_ZONE, 0, (tac_position){0, 1, 0});
+    tac_entity_def zone = entity_for(ARENA_ZONE, arena_id(ARENA_ZONE, 0), (tac_position){0, 1, 0});
     tac_collider_def collider =
         collider_with(TAC_BODY_STATIC, tac_shape_cuboid(half, 1, half), GROUP_TRIGGERS);
     collider.sensor = true;
@@ -97,6 +123,54 @@ tac_status level_build(arena_game *game) {
     if (status == TAC_OK) status = add_hut(game);
     if (status == TAC_OK) status = add_door(game);
     if (status == TAC_OK) status = add_zone(game);
+    return status;
+}
+
+static tac_position above_ground(float x, float z, float height) {
+    return (tac_position){x, terrain_height(x, z) + height, z};
+}
+
+/* Each faces the hut. The first is before its door, and each next one is far round from the last. */
+tac_position level_home(uint32_t number, double *yaw) {
+    *yaw = wrapped(2 * KIT_PI * (float)(number * 7 % ARENA_MAX_PLAYERS) / ARENA_MAX_PLAYERS);
+    tac_vec3 inwards = ahead_of((float)*yaw, 0);
+    return above_ground(-HOME_RADIUS * inwards.x, -HOME_RADIUS * inwards.z, 0.3F);
+}
+
+static tac_status stack_crates(arena_game *game, float x, float z) {
+    static const tac_vec3 places[] = {
+        {-1.1F, 0.5F, 0}, {0, 0.5F, 0}, {1.1F, 0.5F, 0}, {-0.55F, 1.5F, 0}, {0.55F, 1.5F, 0}};
+    tac_status status = TAC_OK;
+    for (size_t i = 0; i < sizeof places / sizeof *places && status == TAC_OK; i++)
+        status = arena_add_item(game, ARENA_CRATE, moved((tac_position){x, 0, z}, 1, places[i]), NULL);
+    return status;
+}
+
+/* Whoever joins first has a medkit straight ahead, and a prism behind that. */
+tac_status arena_furnish(arena_game *game) {
+    static const struct {
+        arena_role role;
+        float x, z;
+    } layout[] = {{ARENA_MEDKIT, 0, 19},
+                  {ARENA_PRISM, 0, 14},
+                  {ARENA_PRISM, 13, 0},
+                  {ARENA_PRISM, -13, 0},
+                  {ARENA_PRISM, 0, -13},
+                  {ARENA_MEDKIT, 6.4F, -6.4F},
+                  {ARENA_MEDKIT, -6.4F, 6.4F},
+                  {ARENA_GRENADE_BOX, 6.4F, 6.4F},
+                  {ARENA_GRENADE_BOX, -6.4F, -6.4F},
+                  {ARENA_CRATE, 6, 11},
+                  {ARENA_CRATE, -7, 12},
+                  {ARENA_CRATE, 11, -9},
+                  {ARENA_CRATE, -11, -8}};
+    tac_status status = TAC_OK;
+    for (size_t i = 0; i < sizeof layout / sizeof *layout && status == TAC_OK; i++) {
+        float x = layout[i].x, z = layout[i].z, height = layout[i].role == ARENA_PRISM ? 1.35F : 0.7F;
+        status = layout[i].role == ARENA_CRATE
+                     ? stack_crates(game, x, z)
+                     : arena_add_item(game, layout[i].role, above_ground(x, z, height), NULL);
+    }
     return status;
 }
 
@@ -115,7 +189,8 @@ void level_score_zone(arena_game *game) {
     tac_contact holder;
     size_t count;
     tac_id zone = arena_id(ARENA_ZONE, 0);
-    if (succeeds(game, tac_physics_list_contacts(game->physics, zone, &holder, sizeof holder, 1, &count)) &&
+    if (kit_is_ours(game->world, zone) &&
+        succeeds(game, tac_physics_list_contacts(game->physics, zone, &holder, sizeof holder, 1, &count)) &&
         count == 1)
-        game->players[arena_index(holder.other)].status.zone_ticks++;
+        player_tell(game, holder.other, (news){.kind = NEWS_ZONE});
 }

@@ -39,7 +39,9 @@ static vessel_controls script(uint32_t pilot, int tick) {
 }
 
 static void print_progress(skimmer_game *game, int second) {
-    size_t prisms = tac_world_entity_count(skimmer_world(game)) - 2 * (size_t)PILOTS;
+    size_t prisms = 0;
+    for (const tac_entity *entity = NULL; (entity = tac_world_next_entity(skimmer_world(game), entity));)
+        prisms += tag_role(tac_entity_tag(entity)) == ROLE_PRISM;
     uint64_t culled = tac_physics_read_stats(skimmer_physics(game))->culled;
     printf("%2d s: %3zu prisms, %3" PRIu64 " of them culled; the glider has %4.0f energy\n", second, prisms,
            culled, (double)skimmer_score(game, GLIDER).energy);
