@@ -34,7 +34,7 @@ static bool add_note(const tac_allocator *allocator, tac_buffer *notes, note hea
     note *added = note_at(notes, notes->count);
     memset(added, 0, room);
     *added = head;
-    if (head.size) memcpy(added + 1, data, head.size);
+    if (data && head.size) memcpy(added + 1, data, head.size);
     notes->count += (uint32_t)room;
     return true;
 }
