@@ -37,11 +37,6 @@ void tac_apply_despawn(tac_physics *physics, uint32_t slot) {
     }
 }
 
-/* Ends a move_to before it has begun, leaving the velocity that the body had. */
-static void cancel_move(tac_body *body) {
-    body->has_move = false;
-}
-
 static tac_status teleport(tac_physics *physics, tac_entity *entity, const tac_command *command) {
     uint32_t slot = entity->slot;
     tac_body *body = body_at(physics, slot);
@@ -60,7 +55,7 @@ static tac_status teleport(tac_physics *physics, tac_entity *entity, const tac_c
     } else {
         TAC_TRY(tac_world_apply(physics->world, entity, command));
     }
-    cancel_move(body);
+    body->has_move = false;
     if (body->character) tac_characters_note_teleport(physics, slot);
     tac_disturb_geometry(physics, slot, TAC_REASON_SEPARATED);
     for (uint32_t child = first_attachment(physics, slot); child != TAC_NONE;
@@ -87,7 +82,7 @@ static tac_status set_velocity(tac_physics *physics, tac_entity *entity, const t
         tac_characters_note_velocity(physics, entity->slot, *(const tac_vec3 *)command->payload);
     bool stood = vec3_is_zero(entity->velocity) && vec3_is_zero(entity->angular_velocity);
     TAC_TRY(tac_world_apply(physics->world, entity, command));
-    cancel_move(body);
+    body->has_move = false;
     tac_broadphase_note_velocity(physics, entity->slot);
     if (!moves) return TAC_OK;
     if (body_is_dynamic(body)) {
@@ -158,10 +153,22 @@ static tac_status apply_to_seen(tac_physics *physics, tac_entity *entity, const 
     return tac_world_apply(physics->world, entity, command);
 }
 
+/* A game may write every body's velocity in every tick. For most there is nothing more to it, and no
+ * arithmetic that would need the IEEE mode. */
+static bool just_takes_velocity(const tac_physics *physics, uint32_t slot) {
+    const tac_body *body = body_at(physics, slot);
+    return body_is_dynamic(body) && !body->character && !body->placed_by_command &&
+           awake_index(physics, slot);
+}
+
 tac_status tac_apply(void *self, tac_entity *entity, const tac_command *command) {
     tac_physics *physics = self;
     /* Core's commands need no collider, so a game can finish setting an entity up before `collider_for`. */
     if (!body_at(physics, entity->slot)->seen && command->kind < TAC_COMMAND_FIRST_OF_SIMULATION) {
+        return tac_world_apply(physics->world, entity, command);
+    }
+    if (command->kind == TAC_COMMAND_SET_VELOCITY && just_takes_velocity(physics, entity->slot)) {
+        physics->schedule.order++;
         return tac_world_apply(physics->world, entity, command);
     }
     tac_float_mode mode = tac_float_mode_enter();

@@ -25,9 +25,10 @@ typedef struct tac_body {
     bool dynamic_at_home : 1; /* a proxy, kinematic here, of a body that is dynamic */
     bool wall : 1;            /* of the world's bounds: no game ever learns of it */
     bool has_source : 1, has_force : 1, wants_impacts : 1;
-    bool squeezed : 1; /* it may have a pair that is sunk */
-    bool orphan : 1;   /* its parent was despawned before its first sight */
-    bool has_move : 1; /* a move_to is under way */
+    bool squeezed : 1;   /* it may have a pair that is sunk */
+    bool by_a_solid : 1; /* it may have a pair with a static solid, and no manifold for it */
+    bool orphan : 1;     /* its parent was despawned before its first sight */
+    bool has_move : 1;   /* a move_to is under way */
 
     /* The three switches, and what they come to. */
     bool enabled : 1, armed : 1, culled : 1;

@@ -58,7 +58,7 @@ static uint64_t hash_body(uint64_t hash, const tac_physics *physics, uint32_t sl
 static uint64_t hash_manifold(uint64_t hash, const tac_manifold *manifold) {
     hash = hash_vec3(hash_vec3(hash, manifold->normal), manifold->friction_impulse);
     hash = hash_float(hash_float(hash, manifold->twist_impulse), manifold->step_impulse);
-    hash = hash_word(hash, manifold->colour);
+    hash = hash_word(hash_float(hash, manifold->slide), manifold->colour);
     for (int i = 0; i < manifold->kind.points; i++) {
         const tac_manifold_point *point = &manifold->points[i];
         hash = hash_vec3(hash_vec3(hash_word(hash, manifold->names[i]), point->arm_a), point->arm_b);

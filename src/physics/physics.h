@@ -84,6 +84,20 @@ static inline tac_manifold *manifold_at(const tac_physics *physics, uint32_t ind
     return &physics->manifolds.records.items[index];
 }
 
+/* Of all the pair's manifolds, in the last step that solved them. */
+static inline float pair_step_impulse(const tac_physics *physics, const tac_pair *pair) {
+    float impulse = 0;
+    for (uint32_t index = pair->manifold; index != TAC_NONE; index = manifold_at(physics, index)->next)
+        impulse += manifold_at(physics, index)->step_impulse;
+    return impulse;
+}
+
+/* Call it when a pair may have come to be one between a body and a static solid that it does not press on. */
+static inline void pair_note_solid(const tac_physics *physics, const tac_pair *pair) {
+    if (pair->pushes && pair->manifold == TAC_NONE && body_is_static(body_at(physics, pair->slots[1])))
+        body_at(physics, pair->slots[0])->by_a_solid = true;
+}
+
 static inline bool body_is_joined(const tac_physics *physics, uint32_t slot) {
     return body_at(physics, slot)->extras != TAC_NONE && extras_at(physics, slot)->first_joint != TAC_NONE;
 }

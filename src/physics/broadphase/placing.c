@@ -19,6 +19,9 @@ static const float LONGEST_STRIDE = 7;
 /* A box is made anew once it is this many times what the body needs. */
 static const float OVERSIZE = 4;
 
+/* The share of a coordinate that the rounding of boxes and rotations may amount to. */
+static const float ROAM_ROUNDING = 8 * FLT_EPSILON;
+
 /* The swell grows in steps, because each growth moves every shell's box. */
 static const float SWELL_STEP = 0.25F;
 
@@ -86,20 +89,43 @@ static tac_box box_ahead(const tac_body *body, spread spread_now, tac_vec3 shift
     return box_grown(box, float_min(MARGIN_PART * spread_now.reach, MAX_MARGIN));
 }
 
+/* The positions at which a body that keeps its rotation is well inside its box. Empty where that might not
+ * settle what the full test would. */
+static tac_box room_to_roam(const tac_body *body, tac_box fat, spread spread_now, float stray) {
+    bool could_be_oversize = box_longest_side(fat) >= OVERSIZE * 2 * body_thickness(body);
+    if (body->geometry || body->attached || could_be_oversize) return box_empty();
+    float farthest = vec3_largest(vec3_max(vec3_abs(fat.min), vec3_abs(fat.max)));
+    tac_box bounds = box_grown(spread_now.bounds, TAC_CONTACT_REACH + stray + ROAM_ROUNDING * (farthest + 1));
+    return (tac_box){vec3_sub(fat.min, bounds.min), vec3_sub(fat.max, bounds.max)};
+}
+
+/* A turn counts twice: for the bounds that it leaves, and for the path that it took. */
+static bool stays_in_room(tac_mover *mover, const tac_travel *travel) {
+    tac_vec3 now = position_offset(mover->entity->position, (tac_position){0, 0, 0});
+    if (travel->stray > 0) {
+        float rounding = ROAM_ROUNDING * (vec3_largest(vec3_abs(now)) + mover->constants.core_reach);
+        mover->roam = box_grown(mover->roam, -2 * travel->stray - rounding);
+    }
+    return box_contains(mover->roam, box_swept((tac_box){now, now}, vec3_negate(travel->shift)));
+}
+
 bool tac_broadphase_renew_box(tac_physics *physics, uint32_t index) {
     tac_mover *mover = &physics->awake.movers.items[index];
     const tac_travel *travel = &physics->awake.travels.items[index];
+    if (stays_in_room(mover, travel)) return false;
+
     const tac_body *body = body_at(physics, mover->slot);
     const tac_entity *entity = mover->entity;
     spread spread_now = spread_of(physics, body, entity->rotation);
     tac_box path = box_swept(straying_box(body, spread_now, travel->stray), vec3_negate(travel->shift));
     tac_box needed = box_at(entity->position, path);
-    if (box_contains(mover->fat, needed) &&
-        box_longest_side(mover->fat) < OVERSIZE * box_longest_side(needed))
-        return false;
-    mover->fat =
-        box_at(entity->position, box_union(path, box_ahead(body, spread_now, travel->shift, travel->stray)));
-    return true;
+    bool fits = box_contains(mover->fat, needed) &&
+                box_longest_side(mover->fat) < OVERSIZE * box_longest_side(needed);
+    if (!fits)
+        mover->fat = box_at(entity->position,
+                            box_union(path, box_ahead(body, spread_now, travel->shift, travel->stray)));
+    mover->roam = room_to_roam(body, mover->fat, spread_now, travel->stray);
+    return !fits;
 }
 
 void tac_broadphase_note_travel(tac_physics *physics, uint32_t index) {
@@ -127,7 +153,10 @@ static void note_placed(tac_physics *physics, tac_tree_entry entry) {
     tac_body *body = body_at(physics, slot);
     body->in_tree = body->placed_by_command = true;
     body->in_fixed_tree = body_is_static(body);
-    if (awake_index(physics, slot)) physics->awake.movers.items[awake_index(physics, slot)].fat = entry.box;
+    if (!awake_index(physics, slot)) return;
+    tac_mover *mover = &physics->awake.movers.items[awake_index(physics, slot)];
+    mover->fat = entry.box;
+    mover->roam = box_empty();
 }
 
 static tac_tree *tree_of(tac_physics *physics, const tac_body *body) {

@@ -142,7 +142,7 @@ static bool gives_way_to_pressure(const tac_physics *physics, tac_walker *walker
                                   tac_vec3 normal) {
     const tac_character_def *def = &walker->character.def;
     float strength = float_max(def->push_force, def->mass * vec3_length(physics->settings.gravity));
-    float excess = tac_manifolds_step_impulse(physics, pair) - strength * physics->schedule.step_seconds;
+    float excess = pair_step_impulse(physics, pair) - strength * physics->schedule.step_seconds;
     if (excess <= 0) return false;
     float own = vec3_dot(vec3_sub(walker->velocity, walker->character.carried), normal);
     float missing = float_min(excess / def->mass, FASTEST_RETREAT) - own;

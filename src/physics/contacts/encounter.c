@@ -22,7 +22,9 @@ tac_path tac_encounter_path(const tac_physics *physics, uint32_t slot, tac_posit
     const tac_travel *travel = &physics->awake.travels.items[index];
     tac_path path =
         path_straight(position_offset(carrier->position, origin), carrier->rotation, travel->shift);
-    path.carrier.turn = travel->turn;
+    /* A ball's own turning moves none of its surface. */
+    if (head != slot || body_at(physics, slot)->shape.kind != TAC_CONVEX_BALL)
+        path.carrier.turn = travel->turn;
     path.arrival = physics->awake.movers.items[index].arrival;
     if (path.arrival < 1) {
         path.drift = physics->awake.movers.items[index].drift;

@@ -12,6 +12,9 @@
  * by the reach of its points. Between two balls, that turns the true normal by about a degree. */
 static const float REUSE_PART = 0.04F;
 
+/* In metres. The separations of a sliding manifold are sums, and gather rounding. */
+static const float LONGEST_SLIDE = 2;
+
 /* How much travel, in metres, a swept touch may be late by. The contract allows 1 cm. */
 static const float SWEEP_TOLERANCE = 0.004F;
 
@@ -42,6 +45,28 @@ static bool note_sinking(tac_desk *desk, tac_pair *pair, float separation) {
     return !pair->sunk || desk_note(desk, TAC_FOUND_SINKING, pair_index(physics, pair), 0);
 }
 
+/* To a body that is well within one face of a static cuboid, that face is an endless plane, and sliding
+ * changes nothing about their patch. This spares a walker its test with the floor in nearly every step. */
+static void find_room_to_slide(tac_renewal *renewal, const tac_meeting *meeting) {
+    const tac_convex *slider = &meeting->surfaces[0].pieces[0], *floor = &meeting->surfaces[1].pieces[0];
+    if (!surfaces_are_convex(meeting->surfaces) || floor->kind != TAC_CONVEX_CUBOID ||
+        !body_is_static(body_at(renewal->desk->physics, renewal->pair->slots[1]))) {
+        return;
+    }
+    tac_vec3 centre = frame_to_local(&meeting->frames[1], meeting->frames[0].origin);
+    tac_vec3 beyond = vec3_sub(vec3_abs(centre), floor->half);
+    int up = vec3_largest_axis(beyond);
+    float to_rim = -float_max(vec3_component(beyond, (up + 1) % 3), vec3_component(beyond, (up + 2) % 3));
+    float room = to_rim - vec3_length(slider->half) - slider->radius - TAC_CONTACT_REACH;
+    if (vec3_component(beyond, up) <= 0 || room <= 0) return;
+    const tac_axes *axes = &meeting->frames[1].axes;
+    renewal->slide = float_min(room, LONGEST_SLIDE);
+    renewal->slide_normal = vec3_scale(up == 0   ? axes->x
+                                       : up == 1 ? axes->y
+                                                 : axes->z,
+                                       -float_sign(vec3_component(centre, up)));
+}
+
 static bool refresh_manifolds(tac_renewal *renewal, const tac_meeting *meeting, gap_bounds *bounds) {
     tac_desk *desk = renewal->desk;
     const tac_physics *physics = desk->physics;
@@ -51,6 +76,7 @@ static bool refresh_manifolds(tac_renewal *renewal, const tac_meeting *meeting, 
         const tac_frame *frame = &meeting->frames[side];
         renewal->pivots[side] = body->geometry ? frame_to_outer(frame, body_pivot(body)) : frame->origin;
     }
+    find_room_to_slide(renewal, meeting);
     tac_gap apart;
     if (!tac_meeting_press(meeting, &desk->gate, TAC_CONTACT_REACH, tac_renewal_add, renewal, &apart) ||
         !tac_renewal_end(renewal)) {

@@ -28,16 +28,16 @@ typedef struct tac_manifold {
     float restitution;
     float step_impulse;  /* along the normal, over the last step */
     float closing_speed; /* of the fastest point that pushed, before the last step */
-    float unused;
+    float slide;         /* how far side a may go across the normal with the same points, in metres */
 
     uint32_t next;   /* of the same pair, or the next free one */
     uint32_t listed; /* its place among those being solved, or TAC_NONE */
     tac_contact_kind kind;
     uint8_t colour;
-    tac_piece_label labels[2];
 
     tac_manifold_point points[TAC_PATCH_POINTS];
     uint32_t names[TAC_PATCH_POINTS];
+    tac_piece_label labels[2];
 } tac_manifold;
 
 static inline float manifold_least_separation(const tac_manifold *manifold) {

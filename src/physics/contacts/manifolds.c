@@ -45,14 +45,6 @@ void tac_manifolds_refresh_listing(tac_physics *physics, const tac_pair *pair) {
     }
 }
 
-float tac_manifolds_step_impulse(const tac_physics *physics, const tac_pair *pair) {
-    float impulse = 0;
-    for (uint32_t index = pair->manifold; index != TAC_NONE; index = manifold_at(physics, index)->next) {
-        impulse += manifold_at(physics, index)->step_impulse;
-    }
-    return impulse;
-}
-
 static uint32_t take_record(tac_manifolds *manifolds, const tac_allocator *allocator) {
     uint32_t index = manifolds->first_free;
     if (index != TAC_NONE) {
@@ -122,6 +114,7 @@ bool tac_manifolds_add(tac_physics *physics, tac_pair *pair, const tac_manifold 
 }
 
 void tac_manifolds_remove(tac_physics *physics, const tac_pair *pair, uint32_t first) {
+    pair_note_solid(physics, pair);
     for (uint32_t index = first, next; index != TAC_NONE; index = next) {
         tac_manifold *manifold = manifold_at(physics, index);
         mark_with_bodies(physics, pair, index);
@@ -137,6 +130,7 @@ void tac_manifolds_remove(tac_physics *physics, const tac_pair *pair, uint32_t f
 }
 
 void tac_manifolds_clear(tac_physics *physics, tac_pair *pair) {
-    tac_manifolds_remove(physics, pair, pair->manifold);
+    uint32_t first = pair->manifold;
     pair->manifold = TAC_NONE;
+    tac_manifolds_remove(physics, pair, first);
 }

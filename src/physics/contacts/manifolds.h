@@ -45,6 +45,3 @@ void tac_manifolds_refresh_material(tac_physics *physics, const tac_pair *pair);
 
 /* Call it after either body wakes or sleeps. */
 void tac_manifolds_refresh_listing(tac_physics *physics, const tac_pair *pair);
-
-/* Of all the pair's manifolds, in the last step that solved them. */
-float tac_manifolds_step_impulse(const tac_physics *physics, const tac_pair *pair);

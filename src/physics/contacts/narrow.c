@@ -15,7 +15,7 @@ enum { ACTIVE_COST = 60, JUDGING_COST = 200 };
 enum { PAIRS_IN_A_ROUND = 1024 };
 
 /* Spends a step's travel from what the pair's last test allows, and says whether that has run out. */
-static bool is_due(tac_pair *pair, const tac_travel *a, const tac_travel *b) {
+static bool is_due(const tac_physics *physics, tac_pair *pair, const tac_travel *a, const tac_travel *b) {
     tac_vec3 approach = vec3_sub(a->shift, b->shift);
     if (a->stray + b->stray == 0 && vec3_is_zero(approach)) return pair->stale;
     if (pair->manifold == TAC_NONE) {
@@ -26,8 +26,12 @@ static bool is_due(tac_pair *pair, const tac_travel *a, const tac_travel *b) {
      * The technique is Box3D's. */
     pair->axis = vec3_add(pair->axis, approach);
     pair->clearance -= a->stray + b->stray;
-    return pair->clearance <= 0 || vec3_dot(pair->axis, pair->axis) >= pair->clearance * pair->clearance ||
-           pair->stale;
+    if (pair->clearance <= 0 || pair->stale) return true;
+    float squared_drift = vec3_dot(pair->axis, pair->axis);
+    if (squared_drift < pair->clearance * pair->clearance) return false;
+    const tac_manifold *manifold = manifold_at(physics, pair->manifold);
+    return squared_drift >= manifold->slide * manifold->slide ||
+           fabsf(vec3_dot(pair->axis, manifold->normal)) >= pair->clearance;
 }
 
 static const tac_manifold *hardest_pushing(const tac_physics *physics, const tac_pair *pair) {
@@ -56,7 +60,6 @@ TAC_ALWAYS_INLINE void fetch_ahead(const tac_physics *physics, uint32_t place, u
     if (place + 2 * FETCH_DISTANCE >= end) return;
     const tac_pair *later = pair_at(physics, active->items[place + 2 * FETCH_DISTANCE]);
     __builtin_prefetch(later);
-    __builtin_prefetch(&later->cause);
 
     const tac_pair *soon = pair_at(physics, active->items[place + FETCH_DISTANCE]);
     if (soon->manifold != TAC_NONE) __builtin_prefetch(&manifold_at(physics, soon->manifold)->step_impulse);
@@ -82,9 +85,9 @@ static bool judge_active(tac_desk *desk, const void *context, uint32_t first, ui
     for (uint32_t i = first; i < end; i++) {
         fetch_ahead(physics, i, end);
         tac_pair *pair = pair_at(physics, physics->pairs.active.items[i]);
-        float impulse = tac_manifolds_step_impulse(physics, pair);
+        float impulse = pair_step_impulse(physics, pair);
         pair->impulse = schedule->steps_done == 0 ? impulse : pair->impulse + impulse;
-        bool due = is_due(pair, &travels[awake_index(physics, pair->slots[0])],
+        bool due = is_due(physics, pair, &travels[awake_index(physics, pair->slots[0])],
                           &travels[awake_index(physics, pair->slots[1])]);
         hearing.pushed = impulse > 0;
         if (!hearing.pushed) pair->mid_impact = false;

@@ -38,7 +38,7 @@ void tac_pairs_recount(tac_pairs *pairs, tac_pair *pair) {
 
 float tac_pairs_impulse(const tac_physics *physics, const tac_pair *pair) {
     if (pair->active != TAC_NONE) return pair->impulse;
-    return tac_manifolds_step_impulse(physics, pair) * (float)physics->schedule.steps_done;
+    return pair_step_impulse(physics, pair) * (float)physics->schedule.steps_done;
 }
 
 static void set_active(tac_physics *physics, uint32_t index, bool active) {
@@ -153,6 +153,7 @@ uint32_t tac_pairs_add(tac_physics *physics, uint32_t a, uint32_t b) {
     physics->pairs.bullet_count += pair->has_bullet;
     link_edge(physics, 2 * index);
     link_edge(physics, 2 * index + 1);
+    pair_note_solid(physics, pair);
     refresh_shells(physics, pair);
     refresh_activity(physics, index);
     return index;
@@ -178,6 +179,7 @@ void tac_pairs_refresh_kinds(tac_physics *physics, uint32_t slot) {
         tac_manifolds_clear(physics, pair);
         pair->pushes = bodies_push(body_at(physics, pair->slots[0]), body_at(physics, pair->slots[1]));
         if (!comes_first(physics, pair->slots[0], pair->slots[1])) swap_sides(physics, edge / 2);
+        pair_note_solid(physics, pair);
     }
 }
 

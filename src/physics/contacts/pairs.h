@@ -10,13 +10,18 @@
 #include "physics/solver/kernels.h"
 #include "support/marks.h"
 
+/* One cache line. */
 typedef struct tac_pair {
     uint32_t slots[2]; /* if either is dynamic, the first is */
 
     /* How much travel the last test still holds for, in metres. With `along_axis`, only travel along the axis
      * counts. With a manifold, the axis is instead the drift since the test. */
     tac_vec3 axis;
-    float clearance;
+    union {
+        float clearance;
+        uint32_t
+            cause_order; /* the command, while there is a `cause`: the pair is then to be tested anyway */
+    };
 
     uint32_t manifold; /* the first, or TAC_NONE */
     float impulse;     /* in this tick's steps so far */
@@ -39,8 +44,7 @@ typedef struct tac_pair {
     uint8_t on_shell : 2; /* a bit for each side on whose shell the contact started */
     bool reached_body : 1;
 
-    uint8_t cause;        /* the reason why a command of this tick has parted them, if one has */
-    uint32_t cause_order; /* and which command */
+    uint8_t cause; /* the reason why a command of this tick has parted them, if one has */
 
     uint32_t next[2], previous[2]; /* edges */
     uint32_t active;               /* its place among the active, or TAC_NONE */

@@ -9,6 +9,10 @@
  */
 static const float SAME_NORMAL = 0.985F;
 
+/* In radians: how far a patch may lean from a face, and be slid along it. That is 20 µm over the longest
+ * slide. */
+static const float SLIDE_TILT = 1e-5F;
+
 /* Where neither body turns, the deepest point does the work of all. It is put at their centre, for events. */
 static tac_patch_point merged_point(const tac_patch *patch) {
     tac_patch_point merged = {patch->points[0].position, patch->points[0].separation, 0};
@@ -49,6 +53,7 @@ void tac_renewal_begin(tac_renewal *renewal, tac_desk *desk, tac_pair *pair) {
     renewal->last = pair->manifold = TAC_NONE;
     renewal->least_separation = FLT_MAX;
     renewal->nearest = NULL;
+    renewal->slide = 0;
 }
 
 static bool continues(const tac_manifold *old, const tac_patch *patch, const tac_piece_label labels[2]) {
@@ -99,6 +104,9 @@ bool tac_renewal_add(void *context, const tac_patch *patch, const tac_piece_labe
 
     uint8_t old_count = manifold->kind.points;
     manifold->normal = patch->normal;
+    bool slides =
+        renewal->slide > 0 && vec3_length(vec3_sub(patch->normal, renewal->slide_normal)) < SLIDE_TILT;
+    manifold->slide = slides ? renewal->slide : 0;
     manifold->labels[0] = labels[0];
     manifold->labels[1] = labels[1];
     tac_patch_point merged = merged_point(patch);

@@ -9,6 +9,8 @@ typedef struct tac_renewal {
     tac_desk *desk;
     tac_pair *pair;
     tac_vec3 pivots[2]; /* in the patches' coordinates */
+    float slide;        /* for a patch with this normal */
+    tac_vec3 slide_normal;
     uint32_t old, last; /* the first of those not yet taken over, and the last of the pair's new list */
     float least_separation;
     const tac_manifold *nearest; /* NULL if there was no patch */

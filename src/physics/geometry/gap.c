@@ -70,17 +70,16 @@ static tac_gap depth_in_order(tac_placed a, tac_placed b) {
     return gap_around_cores(a, b, deepest, axis.normal, separation);
 }
 
-static inline tac_gap gap_reversed(tac_gap gap) {
-    return (tac_gap){gap.distance, vec3_negate(gap.normal), gap.point_b, gap.point_a, gap.buried};
-}
-
 tac_gap tac_gap_between(tac_placed a, tac_placed b, tac_vec3 hint) {
     if (a.convex->kind <= b.convex->kind) return gap_in_order(a, b, hint);
     return gap_reversed(gap_in_order(b, a, vec3_negate(hint)));
 }
 
+tac_gap tac_depth_between(tac_placed a, tac_placed b) {
+    return a.convex->kind <= b.convex->kind ? depth_in_order(a, b) : gap_reversed(depth_in_order(b, a));
+}
+
 tac_gap tac_gap_or_depth_between(tac_placed a, tac_placed b) {
     tac_gap gap = tac_gap_between(a, b, vec3_splat(0));
-    if (!gap.buried) return gap;
-    return a.convex->kind <= b.convex->kind ? depth_in_order(a, b) : gap_reversed(depth_in_order(b, a));
+    return gap.buried ? tac_depth_between(a, b) : gap;
 }

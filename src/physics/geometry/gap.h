@@ -12,6 +12,10 @@ typedef struct tac_gap {
     bool buried;
 } tac_gap;
 
+static inline tac_gap gap_reversed(tac_gap gap) {
+    return (tac_gap){gap.distance, vec3_negate(gap.normal), gap.point_b, gap.point_a, gap.buried};
+}
+
 /* Exact, but it may give up once the cores overlap. If the distance is above zero, the plane across the
  * normal separates the pieces by that much.
  * `hint` is a guess at the normal, or zero; a good one saves time. */
@@ -19,3 +23,6 @@ tac_gap tac_gap_between(tac_placed a, tac_placed b, tac_vec3 hint);
 
 /* Never gives up: of pieces that overlap it finds the least move along the normal that would part them. */
 tac_gap tac_gap_or_depth_between(tac_placed a, tac_placed b);
+
+/* The same for pieces that are known to be buried. */
+tac_gap tac_depth_between(tac_placed a, tac_placed b);

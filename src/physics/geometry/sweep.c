@@ -33,30 +33,51 @@ static float tolerated_time(const tac_sweep *sweep, const tac_pace *a, const tac
     return sweep->tolerance / float_max(speed, sweep->tolerance);
 }
 
+/* A piece on its path. Most sweeps have a side that does not turn, and whose pace never changes. */
+typedef struct traveller {
+    const tac_path *path;
+    float reach;
+    tac_frame frame;
+    tac_pace pace;
+} traveller;
+
+static traveller set_out(const tac_path *path, const tac_convex *convex) {
+    float reach = turning_reach(convex);
+    return (traveller){path, reach, tac_path_frame(path, 0), tac_path_pace(path, 0, reach)};
+}
+
+static void go_on(traveller *piece, float time) {
+    const tac_path *path = piece->path;
+    if (path->arrival < 1) piece->pace = tac_path_pace(path, time, piece->reach);
+    if (path->arrival < 1 || path->carried || path->offset || !vec3_is_zero(path->carrier.turn)) {
+        piece->frame = tac_path_frame(path, time);
+    } else {
+        piece->frame.origin = vec3_add_scaled(path->carrier.end_position, path->carrier.shift, -(1 - time));
+    }
+}
+
 tac_sweep_result tac_sweep_first_touch(const tac_sweep *sweep) {
-    float reach_a = turning_reach(sweep->a), reach_b = turning_reach(sweep->b);
+    traveller a = set_out(sweep->path_a, sweep->a), b = set_out(sweep->path_b, sweep->b);
     tac_sweep_result result = {.gap.normal = sweep->hint};
     for (int advances = 0;; advances++) {
-        tac_frame frame_a = tac_path_frame(sweep->path_a, result.time);
-        tac_frame frame_b = tac_path_frame(sweep->path_b, result.time);
-        result.gap = sweep->gauge(sweep->context, (tac_placed){sweep->a, &frame_a},
-                                  (tac_placed){sweep->b, &frame_b}, sweep->target, result.gap.normal);
+        result.gap = sweep->gauge(sweep->context, (tac_placed){sweep->a, &a.frame},
+                                  (tac_placed){sweep->b, &b.frame}, sweep->target, result.gap.normal);
         float room = result.gap.distance - sweep->target;
         result.touched = !(room > 0);
         if (result.touched) return result;
 
-        tac_pace pace_a = tac_path_pace(sweep->path_a, result.time, reach_a);
-        tac_pace pace_b = tac_path_pace(sweep->path_b, result.time, reach_b);
-        float closing = speed_along(sweep->path_a, &pace_a, result.gap.normal) +
-                        speed_along(sweep->path_b, &pace_b, vec3_negate(result.gap.normal));
+        float closing = speed_along(sweep->path_a, &a.pace, result.gap.normal) +
+                        speed_along(sweep->path_b, &b.pace, vec3_negate(result.gap.normal));
         float lost = closing * (sweep->until - result.time);
         if (lost < room) {
             result.gap.distance -= lost;
             return result;
         }
 
-        float advance = room / closing + tolerated_time(sweep, &pace_a, &pace_b);
+        float advance = room / closing + tolerated_time(sweep, &a.pace, &b.pace);
         advance = float_max(advance, advances < PATIENT_ADVANCES ? LEAST_ADVANCE : HURRIED_ADVANCE);
         result.time = float_min(result.time + advance, sweep->until);
+        go_on(&a, result.time);
+        go_on(&b, result.time);
     }
 }

@@ -2,6 +2,8 @@
  * also gives a separating plane, which is all that a sweep needs. */
 #include "physics/shells/gate.h"
 
+#include "physics/geometry/plane_gap.h"
+
 static bool is_shell(const tac_convex *convex) {
     return convex->kind == TAC_CONVEX_OCTAHEDRON || convex->kind == TAC_CONVEX_TETRAHEDRON;
 }
@@ -55,9 +57,13 @@ tac_gap tac_gate_measure(void *context, tac_placed a, tac_placed b, float enough
     if (is_shell(a.convex) && b.convex->kind == TAC_CONVEX_BALL && margin_settles(gate, a, b, enough, &gap)) {
         return gap;
     }
-    if (is_shell(b.convex) && a.convex->kind == TAC_CONVEX_BALL && margin_settles(gate, b, a, enough, &gap)) {
-        return (tac_gap){gap.distance, vec3_negate(gap.normal), gap.point_b, gap.point_a, false};
-    }
+    if (is_shell(b.convex) && a.convex->kind == TAC_CONVEX_BALL && margin_settles(gate, b, a, enough, &gap))
+        return gap_reversed(gap);
     gate->exact_tests++;
+    if (a.convex->kind == TAC_CONVEX_CUBOID && convex_has_plane_gap(b.convex)) {
+        if (tac_plane_gap(a, b, enough, &gap)) return gap;
+    } else if (b.convex->kind == TAC_CONVEX_CUBOID && convex_has_plane_gap(a.convex)) {
+        if (tac_plane_gap(b, a, enough, &gap)) return gap_reversed(gap);
+    }
     return tac_gap_between(a, b, hint);
 }

@@ -8,5 +8,6 @@ typedef struct tac_gate {
     uint64_t margin_rejections, exact_tests, sweeps;
 } tac_gate;
 
-/* The gauge for any two pieces. Its context is a tac_gate. */
+/* The gauge for any two pieces. Its context is a tac_gate. Of pieces that are more than `enough` apart, it
+ * may give only a lower bound and the normal of a plane between them. */
 tac_gauge tac_gate_measure;

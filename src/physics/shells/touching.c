@@ -65,7 +65,7 @@ typedef struct standing_search {
 
 static tac_gap probe_pieces(const tac_inquiry *inquiry, tac_placed a, tac_placed b, float enough) {
     tac_gap gap = tac_gate_measure(inquiry->gate, a, b, enough, inquiry->hint);
-    return gap.buried && inquiry->describes ? tac_gap_or_depth_between(a, b) : gap;
+    return gap.buried && inquiry->describes ? tac_depth_between(a, b) : gap;
 }
 
 /* With no inquiry it measures, and never has enough. */
@@ -125,7 +125,7 @@ typedef struct moving_search {
 
 static tac_gap depth_at(const tac_sweep *sweep, float time) {
     tac_frame frame_a = tac_path_frame(sweep->path_a, time), frame_b = tac_path_frame(sweep->path_b, time);
-    return tac_gap_or_depth_between((tac_placed){sweep->a, &frame_a}, (tac_placed){sweep->b, &frame_b});
+    return tac_depth_between((tac_placed){sweep->a, &frame_a}, (tac_placed){sweep->b, &frame_b});
 }
 
 static float sweep_pair(void *context, const tac_piece_pair *pair) {

@@ -9,7 +9,7 @@
 
 _Static_assert(sizeof(tac_body) == 112, "a snapshot must code what a body has gained");
 _Static_assert(sizeof(tac_extras) == 224, "a snapshot must code what the extras have gained");
-_Static_assert(sizeof(tac_mover) == 112, "code_mover must code what a mover has gained");
+_Static_assert(sizeof(tac_mover) == 136, "code_mover must code what a mover has gained");
 
 typedef struct body_flags {
     bool squeezed, placed_by_command, misplaced, under_review, has_extras, has_box;

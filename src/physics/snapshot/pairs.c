@@ -2,14 +2,15 @@
  */
 #include "physics/snapshot/edges.h"
 
-_Static_assert(sizeof(tac_pair) == 72, "code_pair must code what a pair has gained");
+_Static_assert(sizeof(tac_pair) == 64, "code_pair must code what a pair has gained");
 _Static_assert(sizeof(tac_manifold) == 232, "code_manifold must code what a manifold has gained");
 
-#define PAIR_FLAGS(X)                                                                                     \
-    X(sensor)                                                                                             \
-    X(pushes)                                                                                             \
-    X(reports) X(wants_impacts) X(mid_impact) X(has_bullet) X(sunk) X(engulfed) X(along_axis) X(touching) \
-        X(open) X(stale) X(barred) X(reached_body)
+#define PAIR_FLAGS(X)                                                                                  \
+    X(sensor)                                                                                          \
+    X(pushes)                                                                                          \
+    X(reports)                                                                                         \
+    X(wants_impacts) X(mid_impact) X(has_bullet) X(sunk) X(engulfed) X(along_axis) X(touching) X(open) \
+        X(stale) X(barred) X(reached_body)
 
 #define MANIFOLD_FLAGS(X) X(kind.turns) X(labels[0].on_shell) X(labels[1].on_shell)
 
@@ -20,9 +21,12 @@ static void code_pair(tac_codec *codec, tac_pair *pair) {
     TAC_CODE_FLAGS(codec, tac_pair, pair, PAIR_FLAGS);
     tac_code_u8(codec, &on_shell);
     tac_code_u8(codec, &pair->cause);
-    tac_code_u32(codec, &pair->cause_order);
     tac_code_vec3(codec, &pair->axis, TAC_LARGE_LENGTH, "pair.axis");
-    tac_code_float(codec, &pair->clearance, INFINITY, "pair.clearance");
+    if (pair->cause != TAC_REASON_NONE) {
+        tac_code_u32(codec, &pair->cause_order);
+    } else {
+        tac_code_float(codec, &pair->clearance, INFINITY, "pair.clearance");
+    }
     tac_code_float(codec, &pair->impulse, INFINITY, "pair.impulse");
     tac_code_u64(codec, &pair->grace_end);
     tac_code_u32(codec, &pair->next[0]);
@@ -42,6 +46,7 @@ static void code_manifold(tac_codec *codec, tac_manifold *manifold) {
     tac_code_float(codec, &manifold->closing_speed, TAC_LARGE_IMPULSE, "manifold.closing_speed");
     tac_code_float(codec, &manifold->friction, TAC_LARGE_LENGTH, "manifold.friction");
     tac_code_float(codec, &manifold->restitution, 1, "manifold.restitution");
+    tac_code_float(codec, &manifold->slide, TAC_LARGE_LENGTH, "manifold.slide");
     for (int side = 0; side < 2; side++) {
         tac_code_u32(codec, &manifold->labels[side].feature);
         tac_code_u32(codec, &manifold->labels[side].key);
@@ -127,6 +132,7 @@ static void read_pair(tac_physics *physics, tac_codec *reader, tac_pair *pair) {
     physics->events.open_count += pair->open;
     tac_pairs_recount(&physics->pairs, pair);
     read_manifolds(physics, reader, pair);
+    pair_note_solid(physics, pair);
 }
 
 static void code_records(tac_physics *physics, tac_codec *codec) {

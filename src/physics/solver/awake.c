@@ -67,6 +67,7 @@ void tac_awake_add(tac_physics *physics, uint32_t slot) {
                                            .fat = body->in_tree && !body->in_fixed_tree
                                                       ? tree_item_box(&physics->broadphase.moving, slot)
                                                       : box_empty(),
+                                           .roam = box_empty(),
                                            .arrival = 1,
                                            .slot = slot,
                                            .has_geometry = body->geometry != NULL};
@@ -92,6 +93,7 @@ void tac_awake_refresh(tac_physics *physics, uint32_t slot) {
     if (index) {
         physics->awake.movers.items[index].constants = constants_of(physics, body);
         physics->awake.movers.items[index].has_geometry = body->geometry != NULL;
+        physics->awake.movers.items[index].roam = box_empty();
     }
     refresh_joints(physics, slot);
 }

@@ -11,8 +11,8 @@ static const float EARLIEST_ARRIVAL = 1e-6F;
 
 enum { SWEEP_COST = 200 }; /* nanoseconds, roughly */
 
-/* The subject of each is a body: it has a tac_impact, or is no longer squeezed. */
-enum { FOUND_IMPACT, FOUND_FREE };
+/* The subject of each is a body: it has a tac_impact, is no longer squeezed, or is no longer by a solid. */
+enum { FOUND_IMPACT, FOUND_FREE, FOUND_CLEAR };
 
 static const tac_travel *travel_of(const tac_physics *physics, uint32_t slot) {
     return &physics->awake.travels.items[awake_index(physics, slot)];
@@ -95,16 +95,20 @@ static bool sweep_body(tac_desk *desk, const sweeps *all, uint32_t slot) {
     const tac_pairs *pairs = &physics->pairs;
     const tac_body *body = body_at(physics, slot);
     if (all->of_bullets && !body->bullet) return true;
-    bool fast = is_fast(body, travel_of(physics, slot)), squeezed = false;
+    bool fast = is_fast(body, travel_of(physics, slot)), squeezed = false, by_a_solid = false;
     tac_impact first = {.time = 1};
     for (uint32_t edge = body->first_edge; edge != TAC_NONE; edge = edge_next(pairs, edge)) {
         const tac_pair *pair = edge_pair(pairs, edge);
         squeezed |= pair->sunk;
-        if (is_worth_a_sweep(physics, pair, fast) &&
-            all->is_target(body_at(physics, edge_other(pairs, edge))))
+        /* A static side is always the second. */
+        if (!pair->pushes || (edge % 2 == 1 && !all->of_bullets)) continue;
+        const tac_body *other = body_at(physics, edge_other(pairs, edge));
+        by_a_solid |= pair->manifold == TAC_NONE && body_is_static(other);
+        if (all->is_target(other) && is_worth_a_sweep(physics, pair, fast))
             tac_first_impact(desk, pair, edge % 2, &first);
     }
     if (body->squeezed && !squeezed && !desk_note(desk, FOUND_FREE, slot, 0)) return false;
+    if (body->by_a_solid && !by_a_solid && !desk_note(desk, FOUND_CLEAR, slot, 0)) return false;
     if (first.time >= 1) return true;
     tac_impact *impact = desk_note(desk, FOUND_IMPACT, slot, sizeof *impact);
     if (impact) *impact = first;
@@ -126,8 +130,10 @@ static bool stop_all(tac_physics *physics, const sweeps *all, uint32_t count) {
     for (const tac_note *note; (note = notes_next(&notes));) {
         if (note->kind == FOUND_IMPACT) {
             stop_at(physics, note->subject, note_details(note));
-        } else {
+        } else if (note->kind == FOUND_FREE) {
             body_at(physics, note->subject)->squeezed = false;
+        } else {
+            body_at(physics, note->subject)->by_a_solid = false;
         }
     }
     return true;

@@ -22,7 +22,8 @@ static inline bool is_fast(const tac_body *body, const tac_travel *travel) {
 
 static inline bool needs_sweep(const tac_body *body, const tac_travel *travel) {
     return body_is_dynamic(body) &&
-           (body->squeezed || travels_beyond(travel, TAC_HARMLESS_TRAVEL) || is_fast(body, travel));
+           (body->squeezed || (body->by_a_solid && travels_beyond(travel, TAC_HARMLESS_TRAVEL)) ||
+            is_fast(body, travel));
 }
 
 /* False if out of memory. */

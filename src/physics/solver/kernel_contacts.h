@@ -41,11 +41,11 @@ TAC_ALWAYS_INLINE void end_pressing(const cursor *at, motions *m, const normal_p
 
 /* Later rounds leave the other lanes as they are. */
 TAC_ALWAYS_INLINE lanes in_round(const cursor *at, int round, lanes change) {
-    return round == 0 ? change : lanes_select(at->block->hit_hard, change, lanes_splat(0));
+    return round == 0 ? change : lanes_select(face_at(at)->hit_hard, change, lanes_splat(0));
 }
 
 TAC_ALWAYS_INLINE int round_count(const cursor *at) {
-    return at->variant.turns ? at->block->rounds : 1;
+    return has_face(at) ? face_at(at)->rounds : 1;
 }
 
 /* Apart, the gap may just close. Overlapping, a spring opens it. */
@@ -65,7 +65,7 @@ TAC_ALWAYS_INLINE void push_block(const tac_solve *solve, const cursor *at) {
     normal_push pressing = begin_pressing(at, &m);
     for (int round = 0; round < round_count(at); round++) {
         for (int i = 0; i < at->points; i++) {
-            point_rows *point = &at->block->points[i];
+            point_rows *point = point_at(at, i);
             lanes speed = row_parting(at, &m, &point->normal, pressing.parting, 1);
             lanes change = in_round(at, round, pushing_change(point, speed, soft, solve->substep));
             press(at, &m, &pressing, &point->normal, &point->normal.impulse, change);
@@ -80,15 +80,15 @@ TAC_ALWAYS_INLINE void refresh_separations(const tac_solve *solve, const cursor 
     motions travel = gather_motions((tac_twist *)solve->bodies.travels, at, at->variant);
     lanes linear = linear_parting(at, &travel, at->block->normal);
     for (int i = 0; i < at->points; i++) {
-        point_rows *point = &at->block->points[i];
+        point_rows *point = point_at(at, i);
         point->separation =
             point->first_separation + row_parting(at, &travel, &point->normal, linear, solve->elapsed);
     }
 }
 
 TAC_ALWAYS_INLINE void resist_twisting(const cursor *at, motions *m, lanes limit) {
-    contact_row *twist = &at->block->twist;
-    lanes impulse = twist->impulse - at->block->twist_mass * row_parting(at, m, twist, lanes_splat(0), 1);
+    contact_row *twist = &face_at(at)->twist;
+    lanes impulse = twist->impulse - face_at(at)->twist_mass * row_parting(at, m, twist, lanes_splat(0), 1);
     impulse = lanes_min(lanes_max(impulse, -limit), limit);
     apply_angular(at, m, twist, impulse - twist->impulse);
     twist->impulse = impulse;
@@ -96,23 +96,24 @@ TAC_ALWAYS_INLINE void resist_twisting(const cursor *at, motions *m, lanes limit
 
 TAC_ALWAYS_INLINE void resist_sliding(const cursor *at, motions *m, lanes limit) {
     contact_block *block = at->block;
-    contact_row *slides = block->slides;
-    lanes speed_0 = row_parting(at, m, &slides[0], linear_parting(at, m, block->tangents[0]), 1);
-    lanes speed_1 = row_parting(at, m, &slides[1], linear_parting(at, m, block->tangents[1]), 1);
-    lanes impulse_0 = slides[0].impulse - (block->slide_mass_00 * speed_0 + block->slide_mass_01 * speed_1);
-    lanes impulse_1 = slides[1].impulse - (block->slide_mass_01 * speed_0 + block->slide_mass_11 * speed_1);
+    contact_row *slides[2] = {slide_at(at, 0), slide_at(at, 1)};
+    lanes speed_0 = row_parting(at, m, slides[0], linear_parting(at, m, block->tangents[0]), 1);
+    lanes speed_1 = row_parting(at, m, slides[1], linear_parting(at, m, block->tangents[1]), 1);
+    lanes impulse_0 = slides[0]->impulse - (block->slide_mass_00 * speed_0 + block->slide_mass_01 * speed_1);
+    lanes impulse_1 = slides[1]->impulse - (block->slide_mass_01 * speed_0 + block->slide_mass_11 * speed_1);
 
     /* Measured as speeds, whose squares cannot overflow as those of the heaviest bodies' impulses would. */
     lanes per_mass = linear_coupling(at), change_0 = impulse_0 * per_mass, change_1 = impulse_1 * per_mass;
     lanes wanted = lanes_sqrt(change_0 * change_0 + change_1 * change_1), allowed = limit * per_mass;
     lanes kept = lanes_select(wanted > allowed, allowed / wanted, lanes_splat(1));
 
-    lanes applied_0 = impulse_0 * kept - slides[0].impulse, applied_1 = impulse_1 * kept - slides[1].impulse;
-    slides[0].impulse = impulse_0 * kept;
-    slides[1].impulse = impulse_1 * kept;
+    lanes applied_0 = impulse_0 * kept - slides[0]->impulse,
+          applied_1 = impulse_1 * kept - slides[1]->impulse;
+    slides[0]->impulse = impulse_0 * kept;
+    slides[1]->impulse = impulse_1 * kept;
     apply_linear(at, m, along_tangents(block, applied_0, applied_1));
-    apply_angular(at, m, &slides[0], applied_0);
-    apply_angular(at, m, &slides[1], applied_1);
+    apply_angular(at, m, slides[0], applied_0);
+    apply_angular(at, m, slides[1], applied_1);
 }
 
 TAC_ALWAYS_INLINE void relax_block(const tac_solve *solve, const cursor *at) {
@@ -121,7 +122,7 @@ TAC_ALWAYS_INLINE void relax_block(const tac_solve *solve, const cursor *at) {
     normal_push pressing = begin_pressing(at, &m);
     for (int round = 0; round < round_count(at); round++) {
         for (int i = 0; i < at->points; i++) {
-            point_rows *point = &at->block->points[i];
+            point_rows *point = point_at(at, i);
             lanes may_close = lanes_max(point->separation, lanes_splat(0)) * (1 / solve->substep);
             lanes speed = row_parting(at, &m, &point->normal, pressing.parting, 1);
             lanes change = in_round(at, round, -point->mass * (speed + may_close));
@@ -132,12 +133,12 @@ TAC_ALWAYS_INLINE void relax_block(const tac_solve *solve, const cursor *at) {
 
     lanes pressure = lanes_splat(0), grip = lanes_splat(0);
     for (int i = 0; i < at->points; i++) {
-        point_rows *point = &at->block->points[i];
+        point_rows *point = point_at(at, i);
         point->step_impulse += point->normal.impulse;
         pressure += point->normal.impulse;
-        if (resists_twist(at)) grip += point->normal.impulse * point->radius;
+        if (has_face(at)) grip += point->normal.impulse * point->radius;
     }
-    if (resists_twist(at)) resist_twisting(at, &m, at->block->friction * grip);
+    if (has_face(at)) resist_twisting(at, &m, at->block->friction * grip);
     resist_sliding(at, &m, at->block->friction * pressure);
     scatter_motions(solve->bodies.velocities, at, &m);
     if (solve->last_substep && !at->bounces) store_block(solve, at);
@@ -151,13 +152,13 @@ TAC_ALWAYS_INLINE void bounce_block(const tac_solve *solve, const cursor *at) {
     normal_push pressing = begin_pressing(at, &m);
     lane_mask hit[TAC_PATCH_POINTS];
     for (int i = 0; i < at->points; i++) {
-        const point_rows *point = &at->block->points[i];
+        const point_rows *point = point_at(at, i);
         hit[i] = (point->closing_speed > BOUNCE_THRESHOLD) & (point->step_impulse > 0);
     }
     /* Several points need several rounds to share the impulse, or a box that lands flat leaves spinning. */
     for (int round = 0; round < 2 * at->points - 1; round++) {
         for (int i = 0; i < at->points; i++) {
-            point_rows *point = &at->block->points[i];
+            point_rows *point = point_at(at, i);
             lanes speed = row_parting(at, &m, &point->normal, pressing.parting, 1);
             lanes change = point->mass * (restitution * point->closing_speed - speed);
             press(at, &m, &pressing, &point->normal, &point->step_impulse,

@@ -67,7 +67,7 @@ TAC_ALWAYS_INLINE friction_centre prepare_points(const tac_solve *solve, const c
     friction_centre sum = {lanes3_zero(), lanes3_zero(), lanes_splat(0)};
     lanes3 arms[TAC_PATCH_POINTS];
     for (int i = 0; i < at->points; i++) {
-        point_rows *point = &block->points[i];
+        point_rows *point = point_at(at, i);
         lanes4 a = lanes_gather(of_point(QUADS(solve->manifolds, points[0].arm_a, at->manifolds), i));
         lanes4 b = lanes_gather(of_point(QUADS(solve->manifolds, points[0].arm_b, at->manifolds), i));
         prepare_row_along(at, sides, &point->normal, block->normal, a.xyz, b.xyz);
@@ -87,7 +87,7 @@ TAC_ALWAYS_INLINE friction_centre prepare_points(const tac_solve *solve, const c
     lanes share = 1 / sum.weight;
     friction_centre mean = {lanes3_scale(sum.arm_a, share), lanes3_scale(sum.arm_b, share), sum.weight};
     for (int i = 0; i < at->points; i++)
-        block->points[i].radius = lanes3_length(lanes3_sub(arms[i], mean.arm_a));
+        point_at(at, i)->radius = lanes3_length(lanes3_sub(arms[i], mean.arm_a));
     return mean;
 }
 
@@ -107,27 +107,27 @@ TAC_ALWAYS_INLINE void choose_tangents(contact_block *block) {
 TAC_ALWAYS_INLINE void prepare_friction(const tac_solve *solve, const cursor *at, const both_sides *sides,
                                         const friction_centre *centre) {
     contact_block *block = at->block;
-    contact_row *slides = block->slides;
+    contact_row *slides[2] = {slide_at(at, 0), slide_at(at, 1)};
     lanes4 stored = lanes_gather(QUADS(solve->manifolds, friction_impulse, at->manifolds));
     choose_tangents(block);
     for (int i = 0; i < 2; i++) {
-        prepare_row_along(at, sides, &slides[i], block->tangents[i], centre->arm_a, centre->arm_b);
-        slides[i].impulse = lanes3_dot(stored.xyz, block->tangents[i]);
+        prepare_row_along(at, sides, slides[i], block->tangents[i], centre->arm_a, centre->arm_b);
+        slides[i]->impulse = lanes3_dot(stored.xyz, block->tangents[i]);
     }
 
     /* Inverted by elimination: a determinant would overflow for the lightest bodies. */
-    lanes coupling = angular_coupling(at, &slides[0], &slides[1]);
-    lanes first_mass = lanes_inverse(linear_coupling(at) + angular_coupling(at, &slides[0], &slides[0]));
+    lanes coupling = angular_coupling(at, slides[0], slides[1]);
+    lanes first_mass = lanes_inverse(linear_coupling(at) + angular_coupling(at, slides[0], slides[0]));
     lanes ratio = coupling * first_mass;
     block->slide_mass_11 =
-        lanes_inverse(linear_coupling(at) + angular_coupling(at, &slides[1], &slides[1]) - ratio * coupling);
+        lanes_inverse(linear_coupling(at) + angular_coupling(at, slides[1], slides[1]) - ratio * coupling);
     block->slide_mass_01 = -ratio * block->slide_mass_11;
     block->slide_mass_00 = first_mass - ratio * block->slide_mass_01;
 
-    if (!resists_twist(at)) return;
-    prepare_row(at, sides, &block->twist, block->normal, block->normal, lanes_splat(0));
-    block->twist.impulse = stored.w;
-    block->twist_mass = lanes_inverse(angular_coupling(at, &block->twist, &block->twist));
+    if (!has_face(at)) return;
+    prepare_row(at, sides, &face_at(at)->twist, block->normal, block->normal, lanes_splat(0));
+    face_at(at)->twist.impulse = stored.w;
+    face_at(at)->twist_mass = lanes_inverse(angular_coupling(at, &face_at(at)->twist, &face_at(at)->twist));
 }
 
 /* Takes the stored impulses out of the free velocities, so that the first sub-step adds them. */
@@ -136,27 +136,36 @@ TAC_ALWAYS_INLINE void prepare_warm_start(const tac_solve *solve, const cursor *
     motions m = gather_motions(solve->bodies.free_velocities, at, at->variant);
     lanes pressure = lanes_splat(0);
     for (int i = 0; i < at->points; i++) {
-        const contact_row *row = &block->points[i].normal;
+        const contact_row *row = &point_at(at, i)->normal;
         apply_angular(at, &m, row, -row->impulse);
         pressure += row->impulse;
     }
-    for (int i = 0; i < 2; i++) apply_angular(at, &m, &block->slides[i], -block->slides[i].impulse);
-    if (resists_twist(at)) apply_angular(at, &m, &block->twist, -block->twist.impulse);
-    lanes3 slide = along_tangents(block, -block->slides[0].impulse, -block->slides[1].impulse);
+    for (int i = 0; i < 2; i++) apply_angular(at, &m, slide_at(at, i), -slide_at(at, i)->impulse);
+    if (has_face(at)) apply_angular(at, &m, &face_at(at)->twist, -face_at(at)->twist.impulse);
+    lanes3 slide = along_tangents(block, -slide_at(at, 0)->impulse, -slide_at(at, 1)->impulse);
     apply_linear(at, &m, lanes3_sub_scaled(slide, block->normal, pressure));
     scatter_motions(solve->bodies.free_velocities, at, &m);
 }
 
 TAC_ALWAYS_INLINE void choose_rounds(const cursor *at) {
-    contact_block *block = at->block;
     lanes fastest = lanes_splat(0);
-    for (int i = 0; i < at->points && at->points > 1; i++)
-        fastest = lanes_max(fastest, block->points[i].closing_speed);
-    block->hit_hard = fastest > HARD_HIT;
-    block->rounds = lanes_any(block->hit_hard) ? HARD_HIT_ROUNDS : 1;
+    for (int i = 0; i < at->points; i++) fastest = lanes_max(fastest, point_at(at, i)->closing_speed);
+    face_at(at)->hit_hard = fastest > HARD_HIT;
+    face_at(at)->rounds = lanes_any(face_at(at)->hit_hard) ? HARD_HIT_ROUNDS : 1;
+}
+
+/* Manifolds lie scattered, and are seldom in the cache. */
+TAC_ALWAYS_INLINE void fetch_next_manifolds(const tac_solve *solve, const cursor *at) {
+    for (int lane = LANES; lane < 2 * LANES && !at->is_last; lane++) {
+        const tac_manifold *manifold = &solve->manifolds[at->manifolds[lane]];
+        __builtin_prefetch(manifold);
+        __builtin_prefetch(&manifold->restitution);
+        __builtin_prefetch(&manifold->points[0].impulse);
+    }
 }
 
 TAC_ALWAYS_INLINE void prepare_block(const tac_solve *solve, const cursor *at) {
+    fetch_next_manifolds(solve, at);
     contact_block *block = at->block;
     lanes4 face = lanes_gather(QUADS(solve->manifolds, normal, at->manifolds));
     block->normal = face.xyz;
@@ -172,28 +181,30 @@ TAC_ALWAYS_INLINE void prepare_block(const tac_solve *solve, const cursor *at) {
     friction_centre centre = prepare_points(solve, at, &sides);
     prepare_friction(solve, at, &sides, &centre);
     prepare_warm_start(solve, at);
-    choose_rounds(at);
+    if (has_face(at)) choose_rounds(at);
 }
 
 TAC_ALWAYS_INLINE void store_block(const tac_solve *solve, const cursor *at) {
+    fetch_next_manifolds(solve, at);
     const contact_block *block = at->block;
     lanes step_impulse = lanes_splat(0), closing_speed = lanes_splat(0);
     for (int i = 0; i < at->points; i++) {
-        const point_rows *point = &block->points[i];
+        const point_rows *point = point_at(at, i);
         step_impulse += point->step_impulse;
         closing_speed = lanes_select(point->step_impulse > 0, lanes_max(closing_speed, point->closing_speed),
                                      closing_speed);
         /* The next step has one round again, too few to take back the impulse of a hit. */
-        lanes impulse = lanes_select(block->hit_hard, lanes_splat(0), point->normal.impulse);
+        lanes impulse = point->normal.impulse;
+        if (has_face(at)) impulse = lanes_select(face_at(at)->hit_hard, lanes_splat(0), impulse);
         for (int lane = 0; lane < LANES; lane++) {
             tac_manifold_point *stored = &solve->manifolds[at->manifolds[lane]].points[i];
             stored->separation = lanes_pick(&point->separation, lane);
             stored->impulse = lanes_pick(&impulse, lane);
         }
     }
-    lanes3 slide = along_tangents(block, block->slides[0].impulse, block->slides[1].impulse);
+    lanes3 slide = along_tangents(block, slide_at(at, 0)->impulse, slide_at(at, 1)->impulse);
     lanes_scatter(QUADS(solve->manifolds, friction_impulse, at->manifolds),
-                  (lanes4){slide, resists_twist(at) ? block->twist.impulse : lanes_splat(0)});
+                  (lanes4){slide, has_face(at) ? face_at(at)->twist.impulse : lanes_splat(0)});
     for (int lane = 0; lane < LANES; lane++) {
         tac_manifold *manifold = &solve->manifolds[at->manifolds[lane]];
         manifold->step_impulse = lanes_pick(&step_impulse, lane);

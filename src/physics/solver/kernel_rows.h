@@ -19,6 +19,7 @@ typedef struct lever {
     lanes3 response; /* the spin for each unit of impulse */
 } lever;
 
+/* A row ends after the levers that its variant has: see row_size. */
 typedef struct contact_row {
     lanes impulse;
     lanes fixed_speed; /* what a fixed side b adds */
@@ -34,21 +35,37 @@ typedef struct point_rows {
     contact_row normal;
 } point_rows;
 
+/* What only a contact of several points has. */
+typedef struct face_rows {
+    int rounds; /* over the points, in each pass: more than one if any lane was hit hard */
+    lane_mask hit_hard;
+    lanes twist_mass;
+    contact_row twist;
+} face_rows;
+
+/* It is followed by the two tangent rows, the points, and the face if there is one. The passes wait on
+ * memory, so each is only as long as the variant needs. */
 typedef struct contact_block {
     lanes3 normal, tangents[2];
     lanes inverse_mass_a, inverse_mass_b;
     lanes friction;
     lanes slide_mass_00, slide_mass_01, slide_mass_11; /* of the two tangent rows, as one 2 × 2 system */
-    contact_row slides[2];
-    lanes twist_mass;
-    contact_row twist;
-    lane_mask hit_hard; /* on several points */
-    int rounds;         /* over the points, in each pass: more than one if any lane was hit hard */
-    point_rows points[];
 } contact_block;
 
+TAC_ALWAYS_INLINE size_t row_size(kernel_variant variant) {
+    if (!variant.turns) return offsetof(contact_row, a);
+    return variant.two_bodies ? sizeof(contact_row) : offsetof(contact_row, b);
+}
+
+TAC_ALWAYS_INLINE size_t point_offset(kernel_variant variant, int point) {
+    return sizeof(contact_block) + 2 * row_size(variant) +
+           (size_t)point * (offsetof(point_rows, normal) + row_size(variant));
+}
+
 static size_t block_size(tac_contact_kind kind) {
-    return sizeof(contact_block) + kind.points * sizeof(point_rows);
+    kernel_variant variant = {kind.turns, kind.two_bodies};
+    return point_offset(variant, kind.points) +
+           (kind.points > 1 ? offsetof(face_rows, twist) + row_size(variant) : 0);
 }
 
 /* Velocities, or travels, of both sides. */
@@ -61,9 +78,22 @@ typedef struct cursor {
     kernel_variant variant;
     int points;
     bool bounces;
+    bool is_last; /* of the sets of lanes that this thread has of the batch */
     contact_block *block;
     const uint32_t *manifolds, *bodies_a, *bodies_b;
 } cursor;
+
+TAC_ALWAYS_INLINE contact_row *slide_at(const cursor *at, int tangent) {
+    return (void *)((char *)(at->block + 1) + (size_t)tangent * row_size(at->variant));
+}
+
+TAC_ALWAYS_INLINE point_rows *point_at(const cursor *at, int point) {
+    return (void *)((char *)at->block + point_offset(at->variant, point));
+}
+
+TAC_ALWAYS_INLINE face_rows *face_at(const cursor *at) {
+    return (void *)point_at(at, at->points);
+}
 
 TAC_ALWAYS_INLINE motions gather_motions(tac_twist *twists, const cursor *at, kernel_variant variant) {
     motions m = {lanes3_zero(), lanes3_zero(), lanes3_zero(), lanes3_zero()};
@@ -122,8 +152,8 @@ TAC_ALWAYS_INLINE lanes linear_coupling(const cursor *at) {
                                   : at->block->inverse_mass_a;
 }
 
-/* A single point has no grip against spinning about the normal. */
-TAC_ALWAYS_INLINE bool resists_twist(const cursor *at) {
+/* A single point has no grip against spinning about the normal, and no hit to share out. */
+TAC_ALWAYS_INLINE bool has_face(const cursor *at) {
     return at->variant.turns && at->points > 1;
 }
 
@@ -137,9 +167,9 @@ TAC_ALWAYS_INLINE void run_variant(const tac_solve *solve, const tac_batch *batc
                                    uint32_t end, block_kernel *kernel, kernel_variant variant) {
     char *blocks = (char *)batch->blocks + first / LANES * block_size(batch->kind);
     for (; first < end; first += LANES, blocks += block_size(batch->kind)) {
-        kernel(solve,
-               &(cursor){variant, variant.turns ? batch->kind.points : 1, batch->kind.bounces, (void *)blocks,
-                         batch->manifolds + first, batch->bodies_a + first, batch->bodies_b + first});
+        kernel(solve, &(cursor){variant, variant.turns ? batch->kind.points : 1, batch->kind.bounces,
+                                first + LANES == end, (void *)blocks, batch->manifolds + first,
+                                batch->bodies_a + first, batch->bodies_b + first});
     }
 }
 

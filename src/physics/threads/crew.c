@@ -13,7 +13,7 @@ enum { BLOCKS_PER_DESK = 8 };
 
 static void *resize_in_turn(void *user, void *block, size_t old_size, size_t new_size) {
     tac_crew *crew = user;
-    for (uint32_t turn = 0; atomic_flag_test_and_set(&crew->allocating); turn++) tac_processor_relax(turn);
+    for (uint32_t turn = 0; atomic_flag_test_and_set(&crew->allocating); turn++) tac_processor_relax(turn, 0);
     void *resized = crew->allocator->resize(crew->allocator->user, block, old_size, new_size);
     atomic_flag_clear(&crew->allocating);
     return resized;

@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Some tens of microseconds. */
-enum { TURNS_BEFORE_YIELDING = 1024 };
-
 #if defined(__linux__)
 
 /* A container sees all of its host's processors, but is stopped once it has used its quota of their time. */
@@ -49,8 +46,8 @@ uint32_t tac_processors_available(void) {
     return count > 1 ? (uint32_t)count : 1;
 }
 
-void tac_processor_relax(uint32_t turn) {
-    if (turn >= TURNS_BEFORE_YIELDING) {
+void tac_processor_relax(uint64_t turn, uint32_t patient_turns) {
+    if (turn >= patient_turns) {
         sched_yield();
         return;
     }

@@ -9,6 +9,10 @@
  * Calling it back costs the leader about 5 µs, and takes ten times as long. */
 enum { PATIENCE = 500000, PATIENCE_AFTER_TICK = 20000 };
 
+/* On a busy machine, giving the processor away loses it for milliseconds. An idle helper can afford that, and
+ * the leader cannot. */
+enum { HELPERS_TURNS = 2000, LEADERS_TURNS = 50000 };
+
 /* Reading the clock takes longer than a turn. */
 enum { TURNS_BETWEEN_LOOKS = 64 };
 
@@ -49,7 +53,7 @@ static uint32_t work_through_shares(const tac_seat *seat) {
 static bool wait_for_share(const tac_seat *seat) {
     uint64_t since = 0;
     for (uint32_t turn = 1; is_spent(atomic_load_explicit(&seat->share, memory_order_relaxed)); turn++) {
-        tac_processor_relax(turn);
+        tac_processor_relax(turn, HELPERS_TURNS);
         if (turn % TURNS_BETWEEN_LOOKS != 0) continue;
         uint64_t now = tac_clock_now();
         if (since == 0) since = now;
@@ -92,5 +96,5 @@ void tac_workers_run(tac_workers *workers, uint32_t block_count, tac_block_work 
 
     uint32_t left = block_count - work_through_shares(&workers->seats.items[0]);
     for (uint32_t turn = 0; atomic_load_explicit(&workers->blocks_done, memory_order_acquire) != left; turn++)
-        tac_processor_relax(turn);
+        tac_processor_relax(turn, LEADERS_TURNS);
 }
