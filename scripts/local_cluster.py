@@ -133,10 +133,11 @@ class Redis:
         if not process.is_running():
             raise ClusterError(f"Redis did not start:\n{process.output()}")
 
+    def client_words(self) -> list[str]:
+        return ["redis-cli", "-h", "127.0.0.1", "-p", str(self.port)]
+
     def command(self, *words: str) -> str:
-        return subprocess.check_output(
-            ["redis-cli", "-h", "127.0.0.1", "-p", str(self.port), *words], text=True, timeout=60
-        ).strip()
+        return subprocess.check_output([*self.client_words(), *words], text=True, timeout=60).strip()
 
 
 class Cluster:

@@ -26,10 +26,10 @@ target_compile_definitions(test_carousel PRIVATE TACTUS_PHYSICS=$<BOOL:${TACTUS_
 
 add_custom_target(fault_tests DEPENDS tactus_command tactus_faulty test_carousel)
 
-# Each function test_NAME of a file test_*.py is a test. Those in test_physics.py need physics.
+# Each function test_NAME of a file test_*.py is a test.
 file(GLOB files CONFIGURE_DEPENDS cluster/faults/test_*.py)
 if(NOT TACTUS_PHYSICS)
-    list(FILTER files EXCLUDE REGEX "/test_physics\\.py$")
+    list(FILTER files EXCLUDE REGEX "/test_(physics|stored)\\.py$")
 endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
 foreach(file IN LISTS files)
