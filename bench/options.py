@@ -32,7 +32,7 @@ class Options:
     def tactus_command(self, name: str, scene: Json) -> Command:
         """Save the scene, and return the command that plays it on one thread."""
         path = scenes.write(scene, self.scene_path(f"{name}.json"))
-        return [self.build / "tactus", "run", path, "--json", "--quiet"]
+        return [self.build / "tactus", "run", path, "--json", "--quiet", "--threads", "1"]
 
 
 def on_threads(command: Command, threads: int) -> Command:

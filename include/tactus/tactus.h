@@ -6,6 +6,7 @@
 #include <tactus/collider.h>
 #include <tactus/commands.h>
 #include <tactus/core.h>
+#include <tactus/diff.h>
 #include <tactus/events.h>
 #include <tactus/geometry.h>
 #include <tactus/joints.h>

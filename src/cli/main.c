@@ -5,6 +5,7 @@
 #include <tactus/core.h>
 
 #include "cli/cluster/cluster.h"
+#include "cli/diff.h"
 #include "cli/new.h"
 #include "cli/replay.h"
 #include "cli/run/arguments.h"
@@ -12,12 +13,11 @@
 #include "cli/simd.h"
 
 static const subcommand *const SUBCOMMANDS[] = {
-    &RUN_COMMAND,
-    &SERVE_COMMAND,
-    &REPLAY_COMMAND,
-    &NEW_COMMAND,
-    &CLUSTER_COMMAND,
-    NULL,
+    &RUN_COMMAND,  &SERVE_COMMAND,   &REPLAY_COMMAND,
+#if TACTUS_PHYSICS
+    &DIFF_COMMAND,
+#endif
+    &NEW_COMMAND,  &CLUSTER_COMMAND, NULL,
 };
 
 static exit_status print_version(void) {

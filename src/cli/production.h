@@ -12,11 +12,11 @@ typedef struct production_arguments {
 } production_arguments;
 
 /* For arguments that hold those as `production`. */
-#define PRODUCTION_OPTIONS(type)                                                                 \
+#define PRODUCTION_OPTIONS(type, default_threads)                                                \
     TEXT_OPTION(type, production.game, "--game", "MODULE", "the game: a shared object"),         \
         TEXT_OPTION(type, production.options, "--options", "TEXT", "text for the game to read"), \
         COUNT_OPTION(type, production.threads, "--threads", "N", 0, TAC_MAX_THREADS,             \
-                     "threads for physics; default 1, and 0 for one on each processor")
+                     "threads for physics, or 0 for one on each processor; default " default_threads)
 
 /* It starts as zeros, and must not move once it is open. */
 typedef struct production {

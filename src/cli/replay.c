@@ -27,7 +27,7 @@ typedef struct replay {
 } replay;
 
 static const option OPTIONS[] = {
-    PRODUCTION_OPTIONS(arguments),
+    PRODUCTION_OPTIONS(arguments, "1"),
     SWITCH_OPTION(arguments, json, "--json", "print JSON Lines, for programs"),
     {0},
 };

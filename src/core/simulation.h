@@ -236,6 +236,19 @@ tac_status tac_world_spawn(tac_world *world, const tac_entity_def *def, tac_enti
 __attribute__((cold)) tac_status tac_entity_refuse(const tac_entity *entity, tac_status status,
                                                    const char *what);
 
+/* A snapshot has three sections. */
+typedef struct tac_sections {
+    tac_span world;
+    tac_span simulation; /* empty in a world without one */
+    tac_span game;
+} tac_sections;
+
+/* Checks that the bytes are one whole, undamaged snapshot. */
+tac_status tac_sections_open(tac_span bytes, tac_sections *sections);
+
+/* The end of the first: players, their inputs and notices, and the outbox. */
+void tac_code_queues(tac_codec *codec, tac_world *world);
+
 /* Proxies. A proxy stands in for an entity that another world owns. Only reported poses move it, and a
  * command on it lands in the outbox.
  *

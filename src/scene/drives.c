@@ -4,14 +4,29 @@
 
 #include "support/error.h"
 
-tac_status tac_drives_set(tac_drives *drives, tac_cast *cast, tac_driven driven) {
+/* There must be room. */
+static void put(tac_drives *drives, tac_cast *cast, tac_driven driven) {
     tac_role *role = &cast->roles.items[driven.role];
-    if (role->drive == TAC_NONE) {
-        if (!TAC_RESERVE_ONE(TAC_HEAP, *drives)) return TAC_ERR_MEMORY;
-        role->drive = drives->count++;
-    }
+    if (role->drive == TAC_NONE) role->drive = drives->count++;
     drives->items[role->drive] = driven;
+}
+
+tac_status tac_drives_set(tac_drives *drives, tac_cast *cast, uint32_t role, const tac_entity *entity,
+                          tac_drive drive) {
+    if (!TAC_RESERVE_ONE(TAC_HEAP, *drives)) return TAC_ERR_MEMORY;
+    put(drives, cast, (tac_driven){entity, drive, role, tac_entity_incarnation(entity)});
     return TAC_OK;
+}
+
+void tac_drives_replace(tac_drives *drives, tac_cast *cast, const tac_drives *restored) {
+    for (uint32_t i = 0; i < drives->count; i++) cast->roles.items[drives->items[i].role].drive = TAC_NONE;
+    drives->count = 0;
+    for (uint32_t i = 0; i < restored->count; i++) put(drives, cast, restored->items[i]);
+}
+
+static void find_again(tac_driven *driven, const tac_cast *cast, const tac_world *world) {
+    const tac_entity *entity = tac_entity_find(world, cast_id(cast, driven->role));
+    if (tac_entity_incarnation(entity) == driven->incarnation) driven->entity = entity;
 }
 
 static void forget(tac_drives *drives, tac_cast *cast, uint32_t index) {
@@ -30,7 +45,8 @@ static tac_vec3 driven_velocity(const tac_drive *drive, tac_vec3 velocity) {
 
 tac_status tac_drives_write(tac_drives *drives, tac_cast *cast, tac_world *world) {
     for (uint32_t i = 0; i < drives->count;) {
-        const tac_driven *driven = &drives->items[i];
+        tac_driven *driven = &drives->items[i];
+        if (!driven->entity) find_again(driven, cast, world);
         if (tac_entity_is_alive(driven->entity) && drive_is_set(&driven->drive)) {
             tac_vec3 velocity = driven_velocity(&driven->drive, tac_entity_velocity(driven->entity));
             tac_status status = tac_entity_write_velocity(world, driven->entity, velocity);

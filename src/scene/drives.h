@@ -5,9 +5,10 @@
 #include "scene/script.h"
 
 typedef struct tac_driven {
-    const tac_entity *entity;
+    const tac_entity *entity; /* NULL after a restore, until the next write finds it by its incarnation. */
     tac_drive drive;
     uint32_t role; /* Which points back here. */
+    uint32_t incarnation;
 } tac_driven;
 
 typedef TAC_ARRAY(tac_driven) tac_drives;
@@ -17,7 +18,11 @@ static inline bool drive_is_set(const tac_drive *drive) {
 }
 
 /* Gives a living entity a drive, or replaces the one that its role has. */
-tac_status tac_drives_set(tac_drives *drives, tac_cast *cast, tac_driven driven);
+tac_status tac_drives_set(tac_drives *drives, tac_cast *cast, uint32_t role, const tac_entity *entity,
+                          tac_drive drive);
+
+/* For a restore. There must be room. */
+void tac_drives_replace(tac_drives *drives, tac_cast *cast, const tac_drives *restored);
 
 /* Writes the velocities, and forgets the drives that are over. Call it in every tick, after the last despawn:
  * the pointer to a despawned entity does not outlast the next tick. */

@@ -1,5 +1,6 @@
 /* The hooks that a scene gives physics: its own, and behind them those of the game that it was loaded for. */
-#include "scene/state.h"
+#include "scene/saving.h"
+#include "support/error.h"
 #include "support/sized.h"
 
 static tac_tick plain_tick(const tac_physics_tick *tick) {
@@ -32,6 +33,12 @@ static void on_tick(void *scene, const tac_physics_tick *tick) {
 
 static void post_physics(void *scene, const tac_physics_tick *tick) {
     const tac_guest *guest = guest_of(scene);
+    tac_scene_facts *facts = &((tac_scene *)scene)->facts;
+    for (size_t i = 0; i < tick->event_count; i++) {
+        tac_event_kind kind = tac_physics_event(tick->physics, i)->kind;
+        facts->starts += kind == TAC_EVENT_START;
+        facts->stops += kind == TAC_EVENT_STOP;
+    }
     if (guest->aware.post_physics) guest->aware.post_physics(guest->aware.user, tick);
 }
 
@@ -57,14 +64,19 @@ static tac_visibility visibility(void *scene, tac_id player, const tac_entity *e
 
 static tac_status save(void *scene, tac_saver *saver) {
     const tac_guest *guest = guest_of(scene);
+    TAC_TRY(tac_scene_save(scene, saver));
     if (guest->plain.save) return guest->plain.save(guest->plain.user, saver);
     return guest->aware.save ? guest->aware.save(guest->aware.user, saver) : TAC_OK;
 }
 
-static tac_status load(void *scene, const void *data, size_t size) {
+static tac_status load_guest(tac_scene *scene, const void *data, size_t size) {
     const tac_guest *guest = guest_of(scene);
     if (guest->plain.load) return guest->plain.load(guest->plain.user, data, size);
     return guest->aware.load ? guest->aware.load(guest->aware.user, data, size) : TAC_OK;
+}
+
+static tac_status load(void *scene, const void *data, size_t size) {
+    return tac_scene_restore(scene, data, size, load_guest);
 }
 
 bool tac_scene_take_guest(tac_scene *scene, const tac_physics_def *def, tac_physics_game *hooks) {

@@ -10,7 +10,8 @@
 #include "scene/json/scanner.h"
 #include "scene/ops.h"
 #include "scene/repeat.h"
-#include "scene/state.h"
+#include "scene/saving.h"
+#include "support/hash.h"
 
 enum {
     DEFAULT_TICK_RATE = 60,
@@ -41,6 +42,16 @@ static tac_reading reading_into(loader *load, tac_script *script) {
                          .joints = &scene->joints,
                          .shapes = &scene->shapes,
                          .script = script};
+}
+
+static json_t *read_piece(loader *load) {
+    load->scanner.text.digest = 0;
+    return tac_scanner_read(&load->scanner);
+}
+
+/* `digest` and the text of the piece that was read last. */
+static uint64_t with_piece(const loader *load, uint64_t digest) {
+    return hash_word(digest + TAC_HASH_SEED, load->scanner.text.digest);
 }
 
 /* The version, the ticks and the world */
@@ -108,6 +119,7 @@ static bool load_world(loader *load, const json_t *value, uint32_t index) {
                         def->tick_rate ? def->tick_rate : DEFAULT_TICK_RATE};
     tac_reading reading = reading_into(load, NULL);
     if (value && !tac_read_object(&reading, value, WORLD_KEYS, &world)) return false;
+    if (value) load->scene->digest = with_piece(load, load->scene->digest);
 
     tac_scene_facts *facts = &load->scene->facts;
     tac_physics_game game;
@@ -163,6 +175,7 @@ static bool load_entity(loader *load, const json_t *value, uint32_t index) {
     spawn.head.op = TAC_OP_SPAWN;
     tac_entity_spec *entity = &spawn.values.entity;
     if (!tac_read_entity(&reading, value, NULL, entity)) return false;
+    scene->digest = with_piece(load, scene->digest);
     measure_name(load, entity, entity->def.name);
     if (is_repeated(entity)) load->copies += copy_count(entity);
 
@@ -183,6 +196,7 @@ static bool load_action(loader *load, const json_t *value, uint32_t index) {
     tac_full_action action;
     start_action(load, index, &action);
     if (!tac_read_action(&reading, value, &action)) return false;
+    action.head.digest = (uint32_t)with_piece(load, 0);
     if (action.head.op == TAC_OP_SPAWN) {
         measure_name(load, &action.values.entity, cast_name(&scene->cast, action.head.role));
     }
@@ -211,7 +225,7 @@ static bool finish_piece(loader *load, json_t *value, bool loaded) {
 
 static bool load_items(loader *load, const section *list) {
     for (uint32_t index = 0; !tac_scanner_accept(&load->scanner, ']'); index++) {
-        json_t *item = tac_scanner_read(&load->scanner);
+        json_t *item = read_piece(load);
         if (!item || !finish_piece(load, item, list->load(load, item, index)) ||
             !tac_scanner_end_item(&load->scanner, ']')) {
             return tac_fault_in_item(load->fault, index);
@@ -223,7 +237,7 @@ static bool load_items(loader *load, const section *list) {
 static bool load_section(loader *load, const section *part) {
     if (!tac_scanner_accept(&load->scanner, ':')) return tac_scanner_refuse(&load->scanner, "':'");
     if (part->is_list && tac_scanner_accept(&load->scanner, '[')) return load_items(load, part);
-    json_t *value = tac_scanner_read(&load->scanner);
+    json_t *value = read_piece(load);
     if (!value) return false;
     if (json_is_null(value)) return finish_piece(load, value, true);
     return finish_piece(load, value,
@@ -301,6 +315,7 @@ static bool load_scene(loader *load) {
     if (!load_file(load)) return false;
     if (!scene->facts.physics && !load_world(load, NULL, 0)) return false;
     tac_script_sort(&scene->script);
+    tac_scene_chain_digests(scene);
     if (!load->has_ticks) scene->facts.ticks = default_ticks(scene);
     if (!tac_cross_check(scene, &load->waiting, load->fault) || !spawn_waiting(load)) return false;
     tac_script_release(&load->waiting); /* before the broad phase takes its memory */

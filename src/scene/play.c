@@ -30,8 +30,8 @@ tac_status tac_play_set_drive(tac_scene *scene, const tac_full_action *action) {
     if (!can_move && drive_is_set(&action->values.drive)) {
         return tac_fail(TAC_ERR_WRONG_KIND, "a drive cannot move a static body or an attachment");
     }
-    tac_driven driven = {tac_entity_find(scene->facts.world, id), action->values.drive, action->head.role};
-    return tac_drives_set(&scene->drives, &scene->cast, driven);
+    return tac_drives_set(&scene->drives, &scene->cast, action->head.role,
+                          tac_entity_find(scene->facts.world, id), action->values.drive);
 }
 
 tac_status tac_play_set_enabled(tac_scene *scene, const tac_full_action *action) {

@@ -30,6 +30,7 @@ void tac_scene_destroy(tac_scene *scene) {
     tac_script_release(&scene->script);
     tac_reports_release(&scene->reports);
     TAC_RELEASE(TAC_HEAP, scene->drives);
+    TAC_RELEASE(TAC_HEAP, scene->loaded_drives);
     TAC_RELEASE(TAC_HEAP, scene->ignored);
     TAC_RELEASE(TAC_HEAP, scene->hits);
     TAC_RELEASE(TAC_HEAP, scene->rays);

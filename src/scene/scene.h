@@ -35,8 +35,9 @@ typedef struct tac_scene_facts {
     tac_physics *physics;
     uint32_t ticks; /* How long the scene asks to run. */
     uint32_t tick_rate;
-    uint32_t history;    /* How many ticks its queries can look back. */
-    size_t longest_name; /* In bytes, of any entity that it will ever have. */
+    uint32_t history;       /* How many ticks its queries can look back. */
+    size_t longest_name;    /* In bytes, of any entity that it will ever have. */
+    uint64_t starts, stops; /* Of all its ticks so far, those before a snapshot included. */
 } tac_scene_facts;
 
 const tac_scene_facts *tac_scene_read_facts(const tac_scene *scene);

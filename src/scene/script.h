@@ -86,6 +86,7 @@ typedef struct tac_action {
     uint32_t role;        /* The entity that it acts on or spawns, or TAC_NONE. */
     uint32_t index, line; /* Where the file has it. */
     uint32_t packed;      /* Where its values start in the script's `packed`. */
+    uint32_t digest;      /* Of its text: see saving.h. */
 } tac_action;
 
 /* An action with its values, as it is read and as it is played. */

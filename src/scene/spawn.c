@@ -23,8 +23,8 @@ static tac_status spawn_one(tac_scene *scene, tac_entity_def def, const tac_coll
 
     uint32_t role = tac_cast_add(&scene->cast, def.id, name);
     if (role == TAC_NONE) return TAC_ERR_MEMORY;
-    tac_driven driven = {tac_entity_find(scene->facts.world, def.id), entity->drive, role};
-    return tac_drives_set(&scene->drives, &scene->cast, driven);
+    return tac_drives_set(&scene->drives, &scene->cast, role, tac_entity_find(scene->facts.world, def.id),
+                          entity->drive);
 }
 
 static tac_status check_copies_fit(const tac_scene *scene, const tac_entity_spec *entity, const char *name) {

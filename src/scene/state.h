@@ -23,8 +23,10 @@ struct tac_scene {
     tac_cast cast, joints;
     tac_shape_store shapes;
     tac_script script;
+    uint64_t digest; /* Of the text of its world and entities. */
     uint32_t next_action;
     tac_drives drives;
+    tac_drives loaded_drives; /* Scratch. */
     tac_reports reports;
     tac_status failure;        /* Of the hook, which has no way to return one. */
     uint64_t preparation_time; /* Nanoseconds, of the last tick. */

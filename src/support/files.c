@@ -96,14 +96,27 @@ static bool write_all(int file, tac_span contents) {
     return true;
 }
 
-tac_status tac_file_replace(const char *path, tac_span contents) {
+static tac_status begin_replacing(const char *path, char name[PATH_SIZE], int *file) {
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) return tac_fail(TAC_ERR_SYSTEM, "%s: is not an ordinary file", path);
-    char name[PATH_SIZE];
-    int file = create_beside(path, name, exists ? old.st_mode & 0777 : 0666);
-    if (file < 0) return refuse(path);
+    *file = create_beside(path, name, exists ? old.st_mode & 0777 : 0666);
+    return *file < 0 ? refuse(path) : TAC_OK;
+}
 
+tac_status tac_file_check_replace(const char *path) {
+    char name[PATH_SIZE];
+    int file = -1;
+    TAC_TRY(begin_replacing(path, name, &file));
+    (void)close(file);
+    (void)remove(name);
+    return TAC_OK;
+}
+
+tac_status tac_file_replace(const char *path, tac_span contents) {
+    char name[PATH_SIZE];
+    int file = -1;
+    TAC_TRY(begin_replacing(path, name, &file));
     tac_status status = write_all(file, contents) && flush_to_disk(file) ? TAC_OK : refuse(path);
     if (close(file) != 0 && status == TAC_OK) status = refuse(path);
     if (status == TAC_OK && !move_over(name, path)) status = refuse(path);

@@ -9,3 +9,6 @@ tac_status tac_file_read(const tac_allocator *allocator, const char *path, tac_b
 /* The file has its old contents or the new, even after a crash or a power cut. A path that names a device, a
  * pipe or a folder is refused, since a rename would put a file in its place. */
 tac_status tac_file_replace(const char *path, tac_span contents);
+
+/* Whether that could begin now. It leaves nothing behind. */
+tac_status tac_file_check_replace(const char *path);

@@ -13,12 +13,14 @@ static const option OPTIONS[] = {
     SWITCH_OPTION(arguments, states, "--states", "print every entity's final state"),
     SWITCH_OPTION(arguments, quiet, "--quiet", "print no events; they are still made and counted"),
     SWITCH_OPTION(arguments, profile, "--profile", "print where the time went, and the engine's counters"),
-    PRODUCTION_OPTIONS(arguments),
+    TEXT_OPTION(arguments, save, "--save", "FILE", "write a snapshot after the last tick"),
+    TEXT_OPTION(arguments, resume, "--resume", "FILE", "start from a snapshot of this scene, and carry on"),
+    PRODUCTION_OPTIONS(arguments, "0"),
     {0},
 };
 
 static exit_status run(char **words) {
-    arguments given = {.production.threads = 1, .ticks = UINT32_MAX};
+    arguments given = {.ticks = UINT32_MAX};
     if (!parse_words(&RUN_COMMAND, words, &given, &given.production.scene)) return EXIT_BAD_INPUT;
     given.has_ticks = given.ticks != UINT32_MAX;
 #if TACTUS_PHYSICS

@@ -5,6 +5,7 @@
 
 typedef struct arguments {
     production_arguments production;
+    const char *save, *resume; /* or NULL */
     bool json, states, quiet, profile;
     bool has_ticks;
     uint32_t ticks;

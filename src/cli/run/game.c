@@ -7,6 +7,7 @@
 
 #include "cli/escape.h"
 #include "cli/run/run.h"
+#include "cli/run/saving.h"
 
 enum { DEFAULT_SECONDS = 10 };
 
@@ -29,14 +30,18 @@ static void print_state(const tac_entity *entity, bool as_json) {
 }
 
 static exit_status run_plain_game(const arguments *given, tac_match *match) {
-    const tac_world *world = tac_match_world(match);
+    tac_world *world = tac_match_world(match);
     uint32_t rate = tac_match_tick_rate(match),
              ticks = given->has_ticks ? given->ticks : DEFAULT_SECONDS * rate;
-    for (uint32_t tick = 1; tick <= ticks; tick++) {
+    exit_status status = begin_run(given, world, tac_match_game(match), ticks);
+    if (status != EXIT_DONE) return status;
+    for (uint32_t tick = (uint32_t)tac_world_tick_count(world) + 1; tick <= ticks; tick++) {
         if (tac_match_tick(match, NULL, 0, (tac_duration){1, rate}) == TAC_OK) continue;
         complain("%s: tick %" PRIu32 " failed: %s", given->production.game, tick, tac_last_error());
         return EXIT_FAILED;
     }
+    status = end_run(given, world, tac_match_game(match));
+    if (status != EXIT_DONE) return status;
     for (const tac_entity *entity = NULL; given->states && (entity = tac_world_next_entity(world, entity));)
         print_state(entity, given->json);
     size_t entities = tac_world_entity_count(world);

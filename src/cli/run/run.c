@@ -8,6 +8,7 @@
 
 #include "cli/run/printer.h"
 #include "cli/run/progress.h"
+#include "cli/run/saving.h"
 
 typedef struct run {
     const arguments *given;
@@ -51,17 +52,9 @@ static exit_status load(const arguments *given, tac_workers *workers, tac_scene 
     return fault.out_of_memory ? EXIT_FAILED : EXIT_BAD_INPUT;
 }
 
-/* Reading each event is part of the tick, as it is for a game. */
 static tac_status run_timed_tick(run *self) {
-    const tac_physics *physics = self->facts->physics;
     uint64_t start = tac_clock_now();
     tac_status status = tac_scene_run_tick(self->scene);
-    size_t event_count = tac_physics_event_count(physics);
-    for (size_t i = 0; i < event_count; i++) {
-        tac_event_kind kind = tac_physics_event(physics, i)->kind;
-        self->summary.starts += kind == TAC_EVENT_START;
-        self->summary.stops += kind == TAC_EVENT_STOP;
-    }
     tick_times_add(&self->times, tac_clock_now() - start - tac_scene_preparation_time(self->scene));
     return status;
 }
@@ -85,9 +78,9 @@ static void print_tick(run *self, uint32_t tick) {
 }
 
 static exit_status run_ticks(run *self) {
-    self->progress = progress_start(self->summary.ticks);
+    uint32_t tick = (uint32_t)tac_world_tick_count(self->facts->world);
+    self->progress = progress_start(tick, self->summary.ticks);
     tac_status status = TAC_OK;
-    uint32_t tick = 0;
     while (tick < self->summary.ticks && !ferror(stdout)) {
         tick++;
         status = run_timed_tick(self);
@@ -123,6 +116,8 @@ static exit_status print_states(run *self) {
 
 static void print_closing(run *self) {
     run_summary *summary = &self->summary;
+    summary->starts = self->facts->starts;
+    summary->stops = self->facts->stops;
     summary->entities = tac_world_entity_count(self->facts->world);
     summary->open = tac_physics_read_stats(self->facts->physics)->open_contacts;
     summary->hash = tac_physics_hash(self->facts->physics);
@@ -141,7 +136,10 @@ static exit_status play(run *self) {
         .scene = self->scene, .longest_name = self->facts->longest_name, .last_tick = self->summary.ticks};
     profile_start(&self->profile);
 
-    exit_status status = run_ticks(self);
+    const tac_game *game = tac_physics_as_game(self->facts->physics);
+    exit_status status = begin_run(given, self->facts->world, game, self->summary.ticks);
+    if (status == EXIT_DONE) status = run_ticks(self);
+    if (status == EXIT_DONE) status = end_run(given, self->facts->world, game);
     if (status == EXIT_DONE && given->states) status = print_states(self);
     if (status == EXIT_DONE) print_closing(self);
     return status;

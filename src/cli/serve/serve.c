@@ -18,7 +18,7 @@ typedef struct arguments {
 } arguments;
 
 static const option OPTIONS[] = {
-    PRODUCTION_OPTIONS(arguments),
+    PRODUCTION_OPTIONS(arguments, "1"),
     COUNT_OPTION(arguments, node.port, "--port", "N", 0, UINT16_MAX, "default 8080; 0 takes any free one"),
     TEXT_OPTION(arguments, node.bind, "--bind", "ADDR", "the IP address to listen on; default 127.0.0.1"),
     TEXT_OPTION(arguments, node.state_file, "--state", "FILE",

@@ -4,11 +4,13 @@
 
 #include "core/rollback/rollback.h"
 #include "core/snapshot/hooks.h"
-#include "core/snapshot/sections.h"
+#include "core/snapshot/world.h"
 #include "support/envelope.h"
 #include "support/files.h"
 #include "support/float_mode.h"
 
+/* Any change to what is durable needs a new version, a reader that still takes every older one, and a new
+ * fixture. docs/snapshots.md has the format. */
 static const tac_envelope SNAPSHOT = {0x53434154 /* "TACS" */, 1, "snapshot", "a snapshot"};
 
 /* About what a static entity takes. Room for that spares most of the copying as the bytes grow. */

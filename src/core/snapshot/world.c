@@ -1,9 +1,8 @@
-/* Core's section of a snapshot, all of which is durable. Every entity keeps its slot, and so does every
- * grave: the order of walks, and of much in physics, follows from the slots. */
+#include "core/snapshot/world.h"
+
 #include <tactus/limits.h>
 
 #include "core/parcel.h"
-#include "core/snapshot/sections.h"
 
 /* Physics can take an entity past the limits of a spawn: a fall has no end, and a long arm multiplies a spin.
  */
@@ -139,6 +138,11 @@ static void code_outbox(tac_codec *codec, tac_buffer *outbox) {
     codec->status = copier.status;
 }
 
+void tac_code_queues(tac_codec *codec, tac_world *world) {
+    tac_code_players(codec, &world->players);
+    code_outbox(codec, &world->outbox);
+}
+
 void tac_code_world(tac_codec *codec, tac_world *world) {
     tac_code_u64(codec, &world->tick_count);
     tac_codec_require(codec, world->tick_count <= MAX_TICK_COUNT, "the count of ticks is out of range");
@@ -147,6 +151,5 @@ void tac_code_world(tac_codec *codec, tac_world *world) {
     code_slots(codec, &world->store);
     code_graves(codec, &world->store);
     code_changes(codec, &world->store);
-    tac_code_players(codec, &world->players);
-    code_outbox(codec, &world->outbox);
+    tac_code_queues(codec, world);
 }

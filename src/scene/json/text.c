@@ -68,9 +68,12 @@ static int32_t read_wide(tac_text *text) {
     return 0x10000 + ((high - FIRST_SURROGATE) << 10) + (low - FIRST_LOW_SURROGATE);
 }
 
+static const uint64_t DIGEST_PRIME = 0x100000001B3; /* FNV's */
+
 void tac_text_advance(tac_text *text) {
     int32_t previous = text->current;
     if (previous == TAC_TEXT_END) return;
+    if (previous > ' ') text->digest = (text->digest + (uint64_t)previous) * DIGEST_PRIME;
     int32_t next = text->unit_size == 1 ? read_utf8(text) : read_wide(text);
     text->current = next;
     if (previous == '\n' || (previous == '\r' && next != '\n')) text->line++;

@@ -19,6 +19,7 @@ typedef struct tac_text {
     int32_t current;
     uint32_t line;
     bool failed;
+    uint64_t digest; /* Of the characters passed since it was last cleared, less white space. */
 
     FILE *file;
     tac_fault *fault;

@@ -1,7 +1,6 @@
 /* Short ways to save and restore, and to tamper with the bytes. */
 #pragma once
 
-#include "core/snapshot/sections.h"
 #include "physics/support/mayhem.h"
 #include "physics/support/transfer_rig.h"
 
