@@ -8,10 +8,15 @@ TEST(each_region_has_one_holder_and_the_rest_stand_by) {
     holder *a = new_holder(), *b = new_holder(), *standby = new_candidate();
     EXPECT(a->tenure.region == 0 && b->tenure.region == 1 && !a->tenure.has_checkpoint);
     EXPECT_RESULT(acquire(standby), TAC_REDIS_NO_REGION, NULL);
+    tac_world_status status;
+    EXPECT_DONE(tac_redis_survey(a->redis, &status));
+    EXPECT(status.standby_count == 1 && strcmp(status.standby_urls[0], standby->candidate.url) == 0);
 
     EXPECT_DONE(tac_redis_release(b->redis));
     EXPECT_DONE(acquire(standby));
     EXPECT(standby->tenure.region == 1 && standby->tenure.epoch == 2);
+    EXPECT_DONE(tac_redis_survey(a->redis, &status));
+    EXPECT(status.standby_count == 0);
 }
 
 TEST(a_holder_gets_its_own_region_back_without_waiting) {

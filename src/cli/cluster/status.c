@@ -29,6 +29,11 @@ static void print_json(const char *world, const tac_world_status *status) {
                region->entity_count, region->tick, region->checkpoint_tick, region->epoch,
                region->letters_waiting);
     }
+    fputs("],\"standbys\":[", stdout);
+    for (uint32_t i = 0; i < status->standby_count; i++) {
+        if (i > 0) putchar(',');
+        write_json_string(stdout, status->standby_urls[i]);
+    }
     puts("]}");
 }
 
@@ -48,6 +53,12 @@ static void print_table(const char *world, const tac_world_status *status) {
         write_for_terminal(stdout, region->url[0] ? region->url : "none");
         putchar('\n');
     }
+    printf("\nstandbys:%s", status->standby_count > 0 ? "" : " none");
+    for (uint32_t i = 0; i < status->standby_count; i++) {
+        putchar(' ');
+        write_for_terminal(stdout, status->standby_urls[i]);
+    }
+    putchar('\n');
 }
 
 exit_status print_status(tac_redis *redis, const char *world, bool as_json) {

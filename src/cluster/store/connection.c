@@ -60,6 +60,7 @@ void tac_redis_destroy(tac_redis *redis) {
     TAC_RELEASE(allocator, redis->letters);
     TAC_RELEASE(allocator, redis->records);
     TAC_RELEASE(allocator, redis->regions);
+    TAC_RELEASE(allocator, redis->standbys);
     tac_link_release(&redis->link);
     tac_release(allocator, redis, sizeof *redis);
 }

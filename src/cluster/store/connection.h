@@ -29,6 +29,7 @@ struct tac_redis {
     TAC_ARRAY(tac_letter) letters;
     TAC_ARRAY(tac_tick_record) records;
     TAC_ARRAY(tac_region_status) regions;
+    TAC_ARRAY(const char *) standbys;
 };
 
 /* Does nothing if it is connected. A new connection holds no region. */

@@ -141,7 +141,8 @@ typedef struct tac_region_status {
 typedef struct tac_world_status {
     tac_world_identity identity;
     const tac_region_status *regions;
-    uint32_t region_count;
+    const char *const *standby_urls; /* of those that found no region within the last lease or two */
+    uint32_t region_count, standby_count;
 } tac_world_status;
 
 /* Who holds what. It needs no tenure, and connects only if this tac_redis has never acquired. The result is

@@ -12,13 +12,16 @@ static tac_redis_result connect_onlooker(tac_redis *redis) {
 
 tac_redis_result tac_redis_survey(tac_redis *redis, tac_world_status *status) {
     TAC_REDIS_TRY(connect_onlooker(redis));
-    tac_redis_begin_script(redis, TAC_SCRIPT_SURVEY, 1);
+    tac_redis_begin_script(redis, TAC_SCRIPT_SURVEY, 2);
     tac_link_add_key(&redis->link, "world", TAC_NONE);
+    tac_link_add_key(&redis->link, "standbys", TAC_NONE);
     TAC_REDIS_TRY(tac_link_call(&redis->link, REDIS_REPLY_ARRAY, &redis->survey));
 
-    const redisReply *world = redis->survey, *rows = tac_reply_item(world, 6);
-    redis->regions.count = 0;
-    if (!TAC_RESERVE(redis->link.allocator, redis->regions, rows->elements))
+    const redisReply *world = redis->survey, *rows = tac_reply_item(world, 6),
+                     *standbys = tac_reply_item(world, 7);
+    redis->regions.count = redis->standbys.count = 0;
+    if (!TAC_RESERVE(redis->link.allocator, redis->regions, rows->elements) ||
+        !TAC_RESERVE(redis->link.allocator, redis->standbys, standbys->elements))
         return tac_link_out_of_memory(&redis->link);
     for (size_t i = 0; i < rows->elements; i++) {
         const redisReply *row = rows->element[i];
@@ -30,6 +33,7 @@ tac_redis_result tac_redis_survey(tac_redis *redis, tac_world_status *status) {
                                       .entity_count = (uint32_t)reply_number(row, 5)};
         snprintf(region->url, sizeof region->url, "%s", reply_text(row, 0));
     }
+    for (size_t i = 0; i < standbys->elements; i++) *TAC_PUSH(redis->standbys) = reply_text(standbys, i);
     *status = (tac_world_status){.identity = {.scene = reply_text(world, 0),
                                               .game = reply_text(world, 1),
                                               .version = reply_text(world, 2),
@@ -37,7 +41,9 @@ tac_redis_result tac_redis_survey(tac_redis *redis, tac_world_status *status) {
                                               .rows = (uint32_t)reply_number(world, 4),
                                               .region_size = strtod(reply_text(world, 5), NULL)},
                                  .regions = redis->regions.items,
-                                 .region_count = redis->regions.count};
+                                 .region_count = redis->regions.count,
+                                 .standby_urls = redis->standbys.items,
+                                 .standby_count = redis->standbys.count};
     return TAC_REDIS_OK;
 }
 

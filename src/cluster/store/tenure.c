@@ -35,8 +35,9 @@ tac_redis_result tac_redis_acquire(tac_redis *redis, const tac_candidate *candid
         return TAC_REDIS_REFUSED;
     }
 
-    tac_redis_begin_script(redis, TAC_SCRIPT_ACQUIRE, 1);
+    tac_redis_begin_script(redis, TAC_SCRIPT_ACQUIRE, 2);
     tac_link_add_key(link, "world", TAC_NONE);
+    tac_link_add_key(link, "standbys", TAC_NONE);
     tac_link_add_text(link, redis->node);
     tac_link_add_text(link, redis->token);
     tac_link_add_number(link, candidate->lease_ms);

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 HELLO, ACK, INPUT = 1, 2, 3
-ADMITTED, GOODBYE, INPUT_ACK, MESSAGE = 2, 3, 15, 16
+ADMITTED, GOODBYE, INPUT_ACK, MESSAGE, REGIONS = 2, 3, 15, 16, 17
 REFUSED, UNKNOWN_PLAYER = 3, 12
 NEW_PLAYER = bytes(32)
 

@@ -31,10 +31,18 @@ class Sightings:
             if not (url := node.url()):
                 continue
             with contextlib.suppress(OSError), contextlib.closing(wire.Connection(url)) as connection:
-                while not done.is_set():
-                    for kind, fields in connection.records(0.5):
-                        if kind == wire.MESSAGE:
-                            self.note(json.loads(fields), url)
+                self.listen(connection, url, done)
+
+    def listen(self, connection: wire.Connection, url: str, done: threading.Event) -> None:
+        """A node passes on the other regions' broadcasts too. Only its own count."""
+        own_start = None
+        while not done.is_set():
+            for kind, fields in connection.records(0.5):
+                if kind == wire.REGIONS:
+                    _, _, _, region = struct.unpack_from("<BBdB", fields)
+                    own_start = b'{"region":%d,' % region
+                elif kind == wire.MESSAGE and own_start and fields.startswith(own_start):
+                    self.note(json.loads(fields), url)
 
     def note(self, report: Report, url: str) -> None:
         moment = (report["region"], report["tick"])

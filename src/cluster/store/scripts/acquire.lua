@@ -1,6 +1,6 @@
 -- Founds the world if it is new, checks the caller against it, and gives it a region. Returns an empty list
 -- if none is free.
-local world_key = KEYS[2]
+local world_key, standbys_key = KEYS[2], KEYS[3]
 local node, token, lease, url, scene, game, version, columns, rows, region_size = unpack(ARGV)
 local last_region, now = columns * rows - 1, now_ms()
 
@@ -59,6 +59,21 @@ local function choose_region()
     return free
 end
 
+-- Standbys ask often, and each write waits for the disk, so an entry is left alone while it is fresh.
+local function list_standby(stands_by)
+    local listed, is_fresh = redis.call('HGETALL', standbys_key), false
+    for i = 1, #listed, 2 do
+        local is_own, deadline = listed[i] == url, tonumber(listed[i + 1])
+        if deadline <= now or (is_own and not stands_by) then
+            redis.call('HDEL', standbys_key, listed[i])
+        end
+        is_fresh = is_fresh or (is_own and deadline > now + lease)
+    end
+    if stands_by and not is_fresh then
+        redis.call('HSET', standbys_key, url, now + 2 * lease)
+    end
+end
+
 check_permissions()
 local stored = redis.call('HMGET', world_key, 'layout', 'scene', 'game', 'version', 'columns', 'rows', 'region_size')
 if stored[1] then
@@ -70,6 +85,7 @@ elseif redis.call('EXISTS', KEYS[1]) == 1 then
     refuse('some of its keys are missing')
 end
 local region = choose_region()
+list_standby(not region)
 if not region then
     return {}
 end

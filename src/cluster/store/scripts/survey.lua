@@ -1,4 +1,4 @@
--- Returns the world's identity, and then a row for each region.
+-- Returns the world's identity, a row for each region, and the standbys' URLs.
 local world = redis.call('HMGET', KEYS[2], 'layout', 'scene', 'game', 'version', 'columns', 'rows', 'region_size')
 if not world[1] then
     refuse('there is no such world')
@@ -16,4 +16,11 @@ for region = 0, world[5] * world[6] - 1 do
         get_number(region, 'entities'),
     }
 end
-return { world[2], world[3], world[4], tonumber(world[5]), tonumber(world[6]), world[7], rows }
+local listed, standbys = redis.call('HGETALL', KEYS[3]), {}
+for i = 1, #listed, 2 do
+    if tonumber(listed[i + 1]) > now then
+        standbys[#standbys + 1] = listed[i]
+    end
+end
+table.sort(standbys)
+return { world[2], world[3], world[4], tonumber(world[5]), tonumber(world[6]), world[7], rows, standbys }
