@@ -11,3 +11,15 @@ if(TACTUS_BUILD_COMMAND)
     tactus_module(bench_wander wander wander.c)
     target_include_directories(bench_wander PRIVATE ../tests)
 endif()
+
+# The load generator, which runs the real command with a game of its own.
+if(TACTUS_BUILD_COMMAND)
+    tactus_module(bench_plaza plaza load/game.c)
+    target_include_directories(bench_plaza PRIVATE ../tests)
+    add_executable(bench_load load/main.c load/node_process.c load/swarm.c)
+    set_target_properties(bench_load PROPERTIES OUTPUT_NAME load)
+    target_link_libraries(bench_load PRIVATE test_client tactus::tactus)
+    target_compile_definitions(bench_load PRIVATE
+        TACTUS_COMMAND="$<TARGET_FILE:tactus_command>" LOAD_GAME="$<TARGET_FILE:bench_plaza>")
+    add_dependencies(bench_load tactus_command bench_plaza)
+endif()

@@ -16,6 +16,7 @@ from compare import PEERS, compare
 from growth import capacity, scale, worlds
 from hashes import hashes
 from history import history
+from node_load import churn, load, most
 from options import Options
 from report import Report
 from trail_studies import far, living
@@ -33,6 +34,9 @@ STUDIES: dict[str, Callable[[Options, Report], None]] = {
     "living": living,
     "history": history,
     "checkpoints": checkpoints,
+    "load": load,
+    "most": most,
+    "churn": churn,
 }
 MAX_SCALE = 16  # keeps every scene under the limit on entities
 MAX_THREADS = 32  # Jolt's

@@ -163,10 +163,14 @@ static void forget_connection(node_client *client) {
     memset(&client->socket, 0, sizeof *client - offsetof(node_client, socket));
 }
 
-bool client_connect(node_client *client, uint16_t port) {
+bool client_knock(node_client *client, uint16_t port) {
     forget_connection(client);
     client->world.keeps_events = client->keeps_events;
-    if (websocket_open(&client->socket, port, client->headers) != 101) return false;
+    return websocket_knock(&client->socket, port, client->headers);
+}
+
+bool client_enter(node_client *client) {
+    if (websocket_enter(&client->socket) != 101) return false;
     tac_fields head = {0}, middle = {0}, tail = {0};
     tac_span token = text_span(client->token), operator_token = text_span(client->operator_token);
     put_number(&head, TAC_PROTOCOL_MAGIC, 4);
@@ -183,6 +187,11 @@ bool client_connect(node_client *client, uint16_t port) {
     tac_write_record(&writer, TAC_CLIENT_HELLO, parts, TAC_COUNT_OF(parts));
     send_message(client, &message);
     return true;
+}
+
+bool client_connect(node_client *client, uint16_t port) {
+    client_knock(client, port);
+    return client_enter(client);
 }
 
 void client_view(node_client *client, tac_view_mode mode, tac_position point) {

@@ -47,6 +47,10 @@ struct node_client {
 /* Drops any connection, makes a new one and says hello, resuming if it has a player. False if that fails. */
 bool client_connect(node_client *client, uint16_t port);
 
+/* The same in two halves, as for a websocket. */
+bool client_knock(node_client *client, uint16_t port);
+bool client_enter(node_client *client);
+
 /* Applies and acknowledges what has come, waiting up to this long for something. False once it is closed. */
 bool client_pump(node_client *client, int milliseconds);
 

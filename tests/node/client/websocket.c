@@ -47,10 +47,10 @@ static int status_of(const tac_buffer *answer) {
     return answer->count > start ? (int)strtol((const char *)answer->items + start, NULL, 10) : 0;
 }
 
-int websocket_open(websocket *socket, uint16_t port, const char *headers) {
+bool websocket_knock(websocket *socket, uint16_t port, const char *headers) {
     websocket_close(socket);
     *socket = (websocket){.descriptor = connect_to_port(port)};
-    if (socket->descriptor < 0) return 0;
+    if (socket->descriptor < 0) return false;
     socket->is_open = true;
     char host[32] = "", request[REQUEST_SIZE];
     if (!headers || strncmp(headers, "Host:", strlen("Host:")) != 0)
@@ -59,9 +59,12 @@ int websocket_open(websocket *socket, uint16_t port, const char *headers) {
              "GET /ws HTTP/1.1\r\n%s%sUpgrade: websocket\r\nConnection: Upgrade\r\n"
              "Sec-WebSocket-Key: dGFjdHVzIHRlc3QgY2xpZQ==\r\nSec-WebSocket-Version: 13\r\n\r\n",
              host, headers ? headers : "");
+    return send_all(socket->descriptor, request, strlen(request));
+}
+
+int websocket_enter(websocket *socket) {
     const char *end = NULL;
-    bool sent = send_all(socket->descriptor, request, strlen(request));
-    while (sent && !end && receive(socket->descriptor, &socket->received, 0) > 0)
+    while (socket->is_open && !end && receive(socket->descriptor, &socket->received, 0) > 0)
         end = strstr((const char *)socket->received.items, "\r\n\r\n");
     int status = end ? status_of(&socket->received) : 0;
     if (status == 101) {
@@ -70,6 +73,11 @@ int websocket_open(websocket *socket, uint16_t port, const char *headers) {
         websocket_close(socket);
     }
     return status;
+}
+
+int websocket_open(websocket *socket, uint16_t port, const char *headers) {
+    websocket_knock(socket, port, headers);
+    return websocket_enter(socket);
 }
 
 void websocket_close(websocket *socket) {

@@ -23,6 +23,11 @@ int connect_to_port(uint16_t port);
  * whole lines, or NULL. The Host is 127.0.0.1:port unless they start with another. */
 int websocket_open(websocket *socket, uint16_t port, const char *headers);
 
+/* The same in two halves, so that many can be under way: one sends the request, and one waits for the answer.
+ */
+bool websocket_knock(websocket *socket, uint16_t port, const char *headers);
+int websocket_enter(websocket *socket);
+
 /* Closes it with no farewell, and frees its memory. */
 void websocket_close(websocket *socket);
 
