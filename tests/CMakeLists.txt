@@ -51,6 +51,9 @@ if(TACTUS_BUILD_COMMAND)
     endif()
     include(node/Tests.cmake)
     include(cluster/Tests.cmake)
+    if(TACTUS_PHYSICS AND TACTUS_VIEWER)
+        include(web/Tests.cmake)
+    endif()
 endif()
 
 # Each public header compiles alone, as C99 and as C++.

@@ -23,5 +23,8 @@ export default [
     { files: ["viewer/**"], languageOptions: { globals: globals.browser } },
     { files: ["*.js"], languageOptions: { globals: globals.node } },
     // These also hold functions that run in the page.
-    { files: ["test/**", "bench/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+    {
+        files: ["test/**", "bench/**"],
+        languageOptions: { globals: { ...globals.node, ...globals.browser, viewer: "readonly" } },
+    },
 ];

@@ -31,6 +31,8 @@ export class Replica {
 
     /** @type {Map<number, Entity>} */
     #byHandle = new Map();
+    /** @type {Map<string, Entity[]>} Further lives of ids in `entities`, until the DESPAWNs tell which lasts. */
+    #otherLives = new Map();
     /** @type {Map<number, Shape>} */
     #geometries = new Map();
     /** @type {{ bytes: Uint8Array, filled: number } | null} */
@@ -88,10 +90,7 @@ export class Replica {
 
     /** The connection has ended. */
     doubtAll() {
-        // An earlier life of a respawned id, whose DESPAWN was still to come.
-        for (const entity of this.#byHandle.values()) {
-            if (this.entities.get(entity.id) !== entity) this.#remove(entity, "despawned");
-        }
+        for (const entity of [...this.#otherLives.values()].flat()) this.#remove(entity, "lost");
         this.#byHandle.clear();
         this.#geometries.clear();
         this.#arrivingGeometry = null;
@@ -122,6 +121,7 @@ export class Replica {
 
         this.#byHandle.set(handle, entity);
         this.entities.set(id, entity);
+        if (known && known !== entity) this.#setAside(known);
         if (this.#doubtedEntities.delete(entity)) {
             this.#timeline.noteMove(entity, false);
             this.#emit("change", entity);
@@ -137,10 +137,30 @@ export class Replica {
      */
     #remove(entity, cause) {
         for (const start of entity.contacts.values()) this.#lose(start);
-        if (this.entities.get(entity.id) === entity) this.entities.delete(entity.id);
+        this.#unlist(entity);
         this.#doubtedEntities.delete(entity);
         entity.gone = true;
         this.#emit("despawn", entity, cause);
+    }
+
+    /** @param {Entity} life One whose id has been spawned again. */
+    #setAside(life) {
+        this.#otherLives.set(life.id, [...(this.#otherLives.get(life.id) ?? []), life]);
+        // Its contacts from the last connection may be the other life's, which would start them a second time.
+        for (const start of life.contacts.values()) if (this.#doubtedContacts.has(start)) this.#lose(start);
+    }
+
+    /** @param {Entity} entity */
+    #unlist(entity) {
+        const { id } = entity;
+        const others = (this.#otherLives.get(id) ?? []).filter((life) => life !== entity);
+        if (this.entities.get(id) === entity) {
+            const heir = others.pop();
+            if (heir) this.entities.set(id, heir);
+            else this.entities.delete(id);
+        }
+        if (others.length > 0) this.#otherLives.set(id, others);
+        else this.#otherLives.delete(id);
     }
 
     /** @param {Reader} reader */

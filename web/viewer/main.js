@@ -46,6 +46,7 @@ function connectToolbar(viewer) {
     onClick("restart", () => confirm("Restart the match for everyone?") && operate("restart"));
 
     onToggle("whole-world", (checked) => (viewer.wholeWorld = checked));
+    byId("shadows", HTMLInputElement).checked = viewer.stage.hasGpu;
     onToggle("shadows", (checked) => viewer.stage.showShadows(checked));
     onToggle("tint", (checked) => viewer.stage.figures.tint(checked));
     onClick("events-filter", () => viewer.refresh());

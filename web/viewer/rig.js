@@ -12,6 +12,7 @@ const OVERVIEW = new Vector3(0.55, 0.62, 1).normalize(); // From the focus to th
 
 // In metres.
 const FOLLOWING_DISTANCE = 14;
+const FIRST_PERSON_BOOM = 0.5;
 const LONGEST_BOOM = 100;
 const LOWEST_EYE = 0.4; // Below the player's position. Any lower, and it would be under the ground.
 
@@ -25,6 +26,7 @@ export class Rig {
     boom = { distance: 6, height: 1.5 };
 
     #controls;
+    #suggestedDistance = NaN;
 
     /** @param {HTMLCanvasElement} canvas */
     constructor(canvas) {
@@ -39,6 +41,19 @@ export class Rig {
 
     get focus() {
         return this.#controls.target;
+    }
+
+    get isFirstPerson() {
+        return this.mode === "play" && this.boom.distance < FIRST_PERSON_BOOM;
+    }
+
+    /**
+     * A game may repeat itself, which must not undo the user's zooming.
+     * @param {number} distance
+     */
+    suggestDistance(distance) {
+        if (distance !== this.#suggestedDistance) this.boom.distance = Math.min(distance, LONGEST_BOOM);
+        this.#suggestedDistance = distance;
     }
 
     /** @param {Mode} mode */

@@ -99,6 +99,7 @@ export class Viewer {
         for (const entity of this.client.interpolate()) this.stage.figures.move(entity);
         this.steering.turn();
         this.rig.update(this.rig.mode === "play" ? this.client.self : this.subject, this.steering);
+        this.stage.figures.lookFrom(this.rig.isFirstPerson ? (this.client.player?.id ?? null) : null);
         this.stage.draw(this.rig.eye, this.rig.focus);
         this.#labels.place();
     }
@@ -183,7 +184,7 @@ export class Viewer {
     #takeMessage(message) {
         this.#hud.show(message);
         const { distance, height, yaw } = Object(message.camera);
-        if (Number.isFinite(distance) && distance >= 0) this.rig.boom.distance = distance;
+        if (Number.isFinite(distance) && distance >= 0) this.rig.suggestDistance(distance);
         if (Number.isFinite(height)) this.rig.boom.height = height;
         if (Number.isFinite(yaw)) this.steering.yaw = yaw;
     }

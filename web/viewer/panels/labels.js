@@ -1,4 +1,4 @@
-// Text over entities: the labels that their data asks for, nearest first, and the name of the selected one.
+// Text over entities: the name of the selected one, and the labels that their data asks for, nearest first.
 
 import { Vector3 } from "three";
 import { byId, element, nameOf, setText, shortened } from "../dom.js";
@@ -10,12 +10,24 @@ const MAX_LABELS = 32;
 const MAX_LABEL_TEXT = 40;
 const CLEARANCE = 0.35; // Metres between a shape's top and its label.
 
+// In pixels. Estimates, because measuring would lay the page out again.
+const LETTER_WIDTH = 6.5;
+const LABEL_HEIGHT = 16;
+
 /** @param {Entity} entity */
 function topOf({ shape }) {
     if (shape.type === "ball") return shape.radius;
     if (shape.type === "capsule") return shape.halfHeight + shape.radius;
     return shape.type === "cuboid" ? shape.halfExtents[1] : 0.5;
 }
+
+/** @typedef {{ x: number, y: number, width: number }} Spot */
+
+/**
+ * @param {Spot} a
+ * @param {Spot} b
+ */
+const overlap = (a, b) => Math.abs(a.y - b.y) < LABEL_HEIGHT && 2 * Math.abs(a.x - b.x) < a.width + b.width;
 
 export class Labels {
     #nodes = Array.from({ length: MAX_LABELS + 1 }, () => element("span", "label"));
@@ -34,37 +46,46 @@ export class Labels {
      * @param {Entity | null} except
      */
     choose(except) {
-        const { figures, camera, origin } = this.#stage;
-        const eye = camera.position.clone().add(origin);
+        const { selected, labels } = this.#stage.figures;
+        const eye = this.#stage.camera.position.clone().add(this.#stage.origin);
         const place = new Vector3();
         /** @type {{ entity: Entity, distance: number }[]} */
         const nearest = [];
-        for (const entity of figures.labels.keys()) {
+        for (const entity of labels.keys()) {
+            if (entity === except || entity === selected || entity.disabled) continue;
             const distance = place.fromArray(entity.seen.position).distanceToSquared(eye);
-            if (entity === except || entity === figures.selected) continue;
             if (nearest.length === MAX_LABELS && distance >= nearest[MAX_LABELS - 1].distance) continue;
             nearest.push({ entity, distance });
             nearest.sort((a, b) => a.distance - b.distance).splice(MAX_LABELS);
         }
-        this.#chosen = nearest.map(({ entity }) => entity).concat(figures.selected ?? []);
-        this.#nodes.forEach((node, i) => {
-            const entity = this.#chosen[i];
-            if (!entity) return;
-            setText(node, shortened(figures.labels.get(entity) ?? nameOf(entity), MAX_LABEL_TEXT));
-            node.classList.toggle("selected", entity === figures.selected);
+        this.#chosen = [...(selected ? [selected] : []), ...nearest.map(({ entity }) => entity)];
+        this.#chosen.forEach((entity, i) => {
+            setText(this.#nodes[i], shortened(labels.get(entity) ?? nameOf(entity), MAX_LABEL_TEXT));
+            this.#nodes[i].classList.toggle("selected", entity === selected);
         });
     }
 
+    /** Moves them to their entities, and hides those that a nearer one would cover. */
     place() {
+        /** @type {Spot[]} */
+        const taken = [];
         this.#nodes.forEach((node, i) => {
-            const entity = this.#chosen[i];
-            let spot = null;
-            if (entity && this.#stage.figures.instances.has(entity)) {
-                const [x, y, z] = entity.seen.position;
-                spot = this.#stage.project([x, y + topOf(entity) + CLEARANCE, z]);
-            }
-            node.hidden = !spot;
-            if (spot) node.style.translate = `calc(${100 * spot.x}vw - 50%) calc(${100 * spot.y}vh - 100%)`;
+            const spot = this.#spotFor(this.#chosen[i], node.textContent ?? "");
+            node.hidden = !spot || taken.some((other) => overlap(spot, other));
+            if (!spot || node.hidden) return;
+            taken.push(spot);
+            node.style.translate = `calc(${spot.x}px - 50%) calc(${spot.y}px - 100%)`;
         });
+    }
+
+    /**
+     * @param {Entity | undefined} entity
+     * @param {string} text
+     */
+    #spotFor(entity, text) {
+        if (!entity || !this.#stage.figures.instances.has(entity)) return null;
+        const [x, y, z] = entity.seen.position;
+        const point = this.#stage.project([x, y + topOf(entity) + CLEARANCE, z]);
+        return point && { ...point, width: LETTER_WIDTH * (text.length + 2) };
     }
 }

@@ -27,6 +27,12 @@ function glassStrength(entity, part) {
     return Math.max(...part.size) <= SMALL_SENSOR_SIZE ? SMALL_SENSOR : 1;
 }
 
+/**
+ * @param {Entity} entity
+ * @param {string | null} id
+ */
+const isOfFamily = (entity, id) => id !== null && (entity.id === id || entity.parent === id);
+
 const place = new Vector3();
 const turn = new Quaternion();
 
@@ -44,6 +50,8 @@ export class Figures {
     #batches = { solid: new Map(), glass: new Map() };
     /** @type {Set<Batch>} */
     #written = new Set();
+    /** @type {string | null} */
+    #unseenId = null;
     #origin;
 
     /** @param {Vector3} origin Of the scene, in the world. Call `moveAll` after changing it. */
@@ -62,7 +70,8 @@ export class Figures {
             byOwner: this.byOwner,
             selected: entity === this.selected,
         });
-        const instances = partsOf(entity).map((part) => {
+        const parts = isOfFamily(entity, this.#unseenId) ? [] : partsOf(entity);
+        const instances = parts.map((part) => {
             const glass = part.isShell || entity.sensor || entity.disabled;
             const batch = this.#batchFor(part.model, glass);
             const slot = batch.add(part.size);
@@ -103,6 +112,19 @@ export class Figures {
         const before = this.selected;
         this.selected = entity;
         for (const each of [before, entity]) if (each && this.instances.has(each)) this.show(each);
+    }
+
+    /**
+     * Leaves an entity and its attachments out of the picture, for a camera inside them.
+     * @param {string | null} id
+     */
+    lookFrom(id) {
+        const before = this.#unseenId;
+        if (id === before) return;
+        this.#unseenId = id;
+        for (const entity of [...this.instances.keys()]) {
+            if (isOfFamily(entity, before) || isOfFamily(entity, id)) this.show(entity);
+        }
     }
 
     /** @param {boolean} byOwner */

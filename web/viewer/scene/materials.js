@@ -36,7 +36,7 @@ const FRAGMENT_HEAD = /* glsl */ `
     float edgeLine() {
         vec4 pixel = max(fwidth(vEdge), 1e-6), away = vEdge / pixel;
         float crowding = smoothstep(0.04, 0.3, max(max(pixel.x, pixel.y), pixel.z));
-        return (1.0 - smoothstep(0.6, 1.8, min(min(away.x, away.y), min(away.z, away.w)))) * (1.0 - crowding);
+        return (1.0 - smoothstep(0.3, 1.4, min(min(away.x, away.y), min(away.z, away.w)))) * (1.0 - crowding);
     }
     vec3 faceNormal() { return normalize(cross(dFdx(vPlace), dFdy(vPlace))); }`;
 

@@ -6,7 +6,7 @@ import { parseJson } from "../../client/index.js";
 /** @import { Entity, WorldEvent } from "../../client/index.js" */
 
 const HUES = ["#5aa9ff", "#ffb14e", "#4fd6a4", "#ff6f91", "#b592ff", "#f2df62", "#55d5ea", "#ff8a5c"];
-const STATIC = new Color("#5d6c88");
+const STATIC = new Color("#52627f");
 const SLEEP = new Color("#39435a");
 const WHITE = new Color("#ffffff");
 const SHELL = new Color("#7fe6ff");
@@ -40,11 +40,11 @@ export function coloursOf(entity, wished, { byOwner, selected }) {
     const chosen = byOwner && entity.owner !== null ? hueOf(entity.owner) : wished;
     const body = new Color(chosen ?? hueOf(entity.tag));
     if (!chosen && entity.sensor) body.copy(SENSOR);
-    else if (!chosen && entity.body === "static") body.lerp(STATIC, entity.shell ? 0.3 : 0.97);
+    else if (!chosen && entity.body === "static") body.lerp(STATIC, entity.shell ? 0.3 : 0.99);
     const shell = chosen ? body.clone().lerp(WHITE, 0.15) : SHELL.clone();
 
     if (entity.asleep && entity.body === "dynamic") body.lerp(SLEEP, 0.68);
-    if (selected) for (const colour of [body, shell]) colour.lerp(WHITE, 0.3);
+    if (selected) for (const colour of [body, shell]) colour.lerp(WHITE, 0.08).multiplyScalar(1.4);
     return { body, shell };
 }
 

@@ -24,11 +24,22 @@ import { entitiesAlong } from "./picking.js";
 /** @import { Regions, WorldEvent } from "../../client/index.js" */
 
 const ORIGIN_STEP = 1000; // Metres. A multiple of the grid's steps, so that its lines stay where they are.
-const TO_SUN = new Vector3(0.55, 1, 0.35).normalize();
+const TO_SUN = new Vector3(-0.55, 0.85, 0.6).normalize();
 const SHADOW_PIXELS = 2048;
 const MAX_SHADOWED_ENTITIES = 20000; // Shadows draw everything twice.
 
+/** Whether WebGL is drawn by a GPU, and not by the processor. */
+function hasGpu() {
+    const gl = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+    const names = gl?.getExtension("WEBGL_debug_renderer_info");
+    const name = names ? gl?.getParameter(names.UNMASKED_RENDERER_WEBGL) : "";
+    gl?.getExtension("WEBGL_lose_context")?.loseContext();
+    return gl !== null && !/SwiftShader|llvmpipe/.test(name);
+}
+
 export class Stage {
+    /** Without one, smooth edges and shadows cost too much to be on by default. */
+    hasGpu = hasGpu();
     origin = new Vector3();
     camera = new PerspectiveCamera(55);
     figures = new Figures(this.origin);
@@ -36,17 +47,17 @@ export class Stage {
 
     #scene = new Scene();
     #fog = new Fog(HORIZON);
-    #sun = new DirectionalLight("#fff1dc", 2.3);
+    #sun = new DirectionalLight("#fff4e4", 2.6);
     #backdrop = createBackdrop();
     #flashes = new Flashes();
     /** @type {ReturnType<typeof createBorders> | null} */
     #borders = null;
-    #shadows = true;
+    #shadows = this.hasGpu;
     #stale = true;
 
     /** @param {HTMLCanvasElement} canvas */
     constructor(canvas) {
-        this.renderer = new WebGLRenderer({ canvas, antialias: true });
+        this.renderer = new WebGLRenderer({ canvas, antialias: this.hasGpu });
         this.renderer.shadowMap.enabled = true;
         this.#sun.shadow.mapSize.setScalar(SHADOW_PIXELS);
         this.#sun.shadow.radius = 2;
@@ -58,10 +69,15 @@ export class Stage {
             this.#sun,
             this.#sun.target,
         );
-        this.#scene.add(new HemisphereLight("#bcd2ff", "#4a4660", 1.35));
+        this.#scene.add(new HemisphereLight("#c4d6ff", "#666a88", 1.3));
         new ResizeObserver(() => this.#fitCanvas()).observe(canvas);
-        canvas.addEventListener("webglcontextrestored", () => (this.#stale = true));
+        canvas.addEventListener("webglcontextrestored", () => this.invalidate());
         this.#fitCanvas();
+    }
+
+    /** Makes the next `draw` draw, even if nothing has changed. */
+    invalidate() {
+        this.#stale = true;
     }
 
     /** @param {boolean} wanted */
@@ -103,14 +119,14 @@ export class Stage {
     }
 
     /**
-     * Where a place in the world is on the canvas, from 0 to 1 across and down; or null if it is not in sight.
+     * Where a place in the world is on the canvas, in CSS pixels; or null if it is not in sight.
      * @param {number[]} position
      */
     project(position) {
         const { x, y, z } = new Vector3().fromArray(position).sub(this.origin).project(this.camera);
-        return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1
-            ? null
-            : { x: (1 + x) / 2, y: (1 - y) / 2 };
+        if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return null;
+        const size = this.renderer.getSize(new Vector2());
+        return { x: (size.x * (1 + x)) / 2, y: (size.y * (1 - y)) / 2 };
     }
 
     /**

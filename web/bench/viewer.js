@@ -1,0 +1,109 @@
+// Measures the script time that the viewer spends on a large world, a part of which is moving.
+//
+// usage: node web/bench/viewer.js [ENTITIES [MOVING...]]
+//
+// The GPU is left out: draw calls are made with no instances, so that a machine without one keeps its frame rate.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { launchBrowser, openViewer } from "../test/support/browser.js";
+import { sceneFile, serve } from "../test/support/node.js";
+
+/** @import { Page } from "playwright-core" */
+
+const TICK_RATE = 20;
+const WARM_UP_MS = 2000;
+const MEASURE_MS = 5000;
+const ROW = 100;
+
+/**
+ * @param {string} id
+ * @param {number} count A multiple of ROW.
+ * @param {object} rest
+ */
+function grid(id, count, rest) {
+    const shape = { type: "cuboid", half_extents: [0.5, 0.5, 0.5] };
+    return count > 0
+        ? [{ id, shape, repeat: { count: [ROW, 1, count / ROW], step: [3, 0, 3] }, ...rest }]
+        : [];
+}
+
+/**
+ * Seconds that the page's thread has spent running, by its own processor clock.
+ * @param {Page} page
+ */
+async function startMeter(page) {
+    const session = await page.context().newCDPSession(page);
+    await session.send("Performance.enable", { timeDomain: "threadTicks" });
+    return async () => {
+        const { metrics } = await session.send("Performance.getMetrics");
+        const value = (/** @type {string} */ name) =>
+            metrics.find((metric) => metric.name === name)?.value ?? NaN;
+        return { busy: value("TaskDuration"), heap: value("JSHeapUsedSize") };
+    };
+}
+
+/**
+ * @param {import("playwright-core").Browser} browser
+ * @param {number} count
+ * @param {number} moving
+ */
+async function measure(browser, count, moving) {
+    /** @type {(() => Promise<void>)[]} */
+    const cleanups = [];
+    const scope = { after: cleanups.push.bind(cleanups) };
+    try {
+        const motion = { position: [0, 5, 0], velocity: [1, 0, 0], angular_velocity: [0, 1, 0] };
+        const entities = [
+            ...grid("still", count - moving, { body: "static" }),
+            ...grid("moving", moving, { body: "kinematic", ...motion }),
+        ];
+        const world = { tick_rate: TICK_RATE, step_rate: TICK_RATE };
+        const { url } = await serve(scope, await sceneFile(scope, { world, entities }));
+        const page = await openViewer(scope, browser, url, { deviceScaleFactor: 0.25 });
+        await page.evaluate(`{
+            viewer.stage.renderer.getContext().drawElementsInstanced = () => {};
+            const draw = viewer.drawFrame.bind(viewer);
+            globalThis.times = [];
+            viewer.drawFrame = () => {
+                const start = performance.now();
+                viewer.stage.invalidate();
+                draw();
+                times.push(performance.now() - start);
+            };
+        }`);
+        await page.waitForFunction(`viewer.stage.figures.instances.size === ${count}`);
+        await sleep(WARM_UP_MS);
+
+        const read = await startMeter(page);
+        await page.evaluate("times.length = 0");
+        const before = await read();
+        await sleep(MEASURE_MS);
+        const { busy, heap } = await read();
+        /** @type {number[]} */
+        const times = await page.evaluate("times.sort((a, b) => a - b)");
+        return {
+            entities: count,
+            moving,
+            frames: times.length,
+            "median ms a frame": Number(times[times.length >> 1].toFixed(1)),
+            "all work, ms a second": Math.round((1e6 * (busy - before.busy)) / MEASURE_MS),
+            "heap MB": Math.round(heap / 1e6),
+        };
+    } finally {
+        for (const cleanup of cleanups) await cleanup();
+    }
+}
+
+const [count = 50000, ...given] = process.argv.slice(2).map(Number);
+const movers = given.length > 0 ? given : [0, 1000, 10000, count].filter((moving) => moving <= count);
+if (![count, ...movers].every((number) => number >= 0 && number <= count && number % ROW === 0)) {
+    throw new RangeError(`counts must be multiples of ${ROW}, and no more can move than there are`);
+}
+const browser = await launchBrowser();
+try {
+    const rows = [];
+    for (const moving of movers) rows.push(await measure(browser, count, moving));
+    console.table(rows);
+} finally {
+    await browser.close();
+}
