@@ -2,6 +2,8 @@
 #include "core/support/ledger.h"
 #include "geometry/support/mesh_probes.h"
 #include "geometry/support/pieces.h"
+#include "physics/shapes/patches_foot.h"
+#include "support/random.h"
 
 /* Three rows of four, in cells of 2 m by 0.5 m. */
 static const float HEIGHTS[] = {0, 1, 3, 2, 1, 0, 2, 5, -1, 4, 4, 4};
@@ -119,4 +121,88 @@ TEST(memory_comes_from_the_allocator_and_may_be_refused) {
     EXPECT(books.blocks > 0);
     tac_geometry_release(field);
     assert_int_equal(books.blocks, 0);
+}
+
+enum { HILL_SIDE = 12, HILL_CELLS = HILL_SIDE - 1 };
+
+/* The same triangles as a heightfield and as a mesh, with the same numbers. */
+static void make_hills(random_source *random, float roughness, tac_geometry **field, tac_geometry **mesh) {
+    const float cell_x = 1.5F, cell_z = 2;
+    float heights[HILL_SIDE * HILL_SIDE], slope = random_between(random, -0.4F, 0.4F);
+    tac_vec3 vertices[HILL_SIDE * HILL_SIDE];
+    uint32_t indices[6 * HILL_CELLS * HILL_CELLS], count = 0;
+    for (uint32_t i = 0; i < HILL_SIDE * HILL_SIDE; i++) {
+        uint32_t column = i % HILL_SIDE, row = i / HILL_SIDE;
+        heights[i] = slope * (float)(column + row) + random_between(random, -roughness, roughness);
+        vertices[i] = vec3(cell_x * (float)column, heights[i], cell_z * (float)row);
+        if (column == HILL_CELLS || row == HILL_CELLS) continue;
+        uint32_t corners[] = {i, i + HILL_SIDE, i + 1, i + HILL_SIDE + 1, i + 1, i + HILL_SIDE};
+        for (int k = 0; k < 6; k++) indices[count++] = corners[k];
+    }
+    EXPECT_OK(tac_geometry_create_heightfield(NULL, heights, HILL_SIDE, HILL_SIDE, cell_x, cell_z, field));
+    EXPECT_OK(tac_geometry_create_mesh(NULL, vertices, HILL_SIDE * HILL_SIDE, indices, count / 3, mesh));
+}
+
+static int deepest_patch(const tac_patch_set *set) {
+    int deepest = 0;
+    for (int i = 1; i < set->count; i++) {
+        if (set->patches[i].separation < set->patches[deepest].separation) deepest = i;
+    }
+    return deepest;
+}
+
+/* Returns whether the short way was taken, and named the same triangle. */
+static bool expect_foot_as_on_mesh(tac_placed round, const tac_geometry *field, const tac_geometry *mesh,
+                                   const tac_frame *frame) {
+    const float reach = 0.02F;
+    tac_patch_set quick, full;
+    if (!tac_patches_under_foot(round, field, frame, reach, 2 * reach, &quick)) return false;
+    tac_patches_on_geometry(round, mesh, frame, reach, &full);
+    assert_int_equal(quick.count, full.count > 0);
+    if (quick.count == 0) {
+        EXPECT(quick.separation > reach - 2e-4F);
+        return true;
+    }
+    int deepest = deepest_patch(&full);
+    const tac_patch *own = &quick.patches[0], *expected = &full.patches[deepest];
+    EXPECT(quick.separation <= expected->separation);
+    EXPECT_NEAR(own->separation, expected->separation, 2e-4);
+    if (quick.features[0] != full.features[deepest]) return false; /* a neighbour is as deep */
+    EXPECT_NEAR(vec3_length(vec3_sub(own->normal, expected->normal)), 0, 1e-4);
+    if (expected->count > 1) return true;
+    EXPECT_NEAR(vec3_length(vec3_sub(own->points[0].position, expected->points[0].position)), 0, 1e-3);
+    assert_int_equal(own->points[0].name, expected->points[0].name);
+    return true;
+}
+
+TEST(a_foot_on_gentle_ground_gets_the_point_that_a_mesh_would_give) {
+    enum { FIELDS = 40, TRIES = 500 };
+    random_source random = {7};
+    int quick_count = 0;
+    for (int i = 0; i < FIELDS; i++) {
+        tac_geometry *field, *mesh;
+        make_hills(&random, 0.01F * (float)i, &field, &mesh);
+        for (int k = 0; k < TRIES; k++) {
+            float radius = random_between(&random, 0.05F, 0.6F),
+                  half = k % 3 ? random_between(&random, 0, 1) : 0;
+            tac_convex round = {
+                .kind = k % 3 ? TAC_CONVEX_CAPSULE : TAC_CONVEX_BALL, .half.y = half, .radius = radius};
+            tac_vec3 spot = {random_between(&random, 0, 16.5F), 0, random_between(&random, 0, 22)};
+            shot down = shoot_down(field, spot.x, spot.z);
+            spot.y = 100 - (float)down.hit.distance;
+            tac_vec3 foot =
+                vec3_add_scaled(spot, down.hit.normal, radius + random_between(&random, -0.04F, 0.05F));
+
+            tac_quat lean = quat_turned(k % 2 ? (tac_quat){.x = 1} : (tac_quat){.w = 1},
+                                        random_vec3(&random, -0.6F, 0.6F));
+            tac_quat turn = random_rotation(&random);
+            tac_vec3 centre = vec3_add(foot, quat_rotate(lean, vec3(0, k % 2 ? -half : half, 0)));
+            tac_frame own = {.axes = axes_from_quat(quat_multiply(turn, lean))};
+            tac_frame ground = {vec3_negate(quat_rotate(turn, centre)), axes_from_quat(turn)};
+            quick_count += expect_foot_as_on_mesh((tac_placed){&round, &own}, field, mesh, &ground);
+        }
+        tac_geometry_release(field);
+        tac_geometry_release(mesh);
+    }
+    EXPECT(quick_count > FIELDS * TRIES / 4);
 }

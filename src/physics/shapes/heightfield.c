@@ -117,6 +117,9 @@ static void build_heightfield(tac_heightfield *field, const tac_geometry_view *g
     while (field->cells_x >> field->column_bits) field->column_bits++;
     field->cells_per_metre_x = 1 / given->cell_x;
     field->cells_per_metre_z = 1 / given->cell_z;
+    tac_vec3 across = {field->cells_per_metre_x, 0, field->cells_per_metre_z};
+    field->diagonal_x = across.x / vec3_length(across);
+    field->diagonal_z = across.z / vec3_length(across);
 
     tac_height_range *blocks = (tac_height_range *)(field->heights + sample_count);
     for (uint32_t level = 1; level <= top_level(given); level++) {

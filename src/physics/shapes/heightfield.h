@@ -26,6 +26,7 @@ typedef struct tac_heightfield {
     uint32_t cells_x, cells_z;
     uint32_t column_bits; /* enough to number the columns of samples */
     float cells_per_metre_x, cells_per_metre_z;
+    float diagonal_x, diagonal_z; /* the level unit vector out of a first triangle, across its long side */
     tac_height_level levels[TAC_HEIGHTFIELD_LEVELS]; /* up to the first that has at most 2 × 2 blocks */
     float heights[];                                 /* followed by the blocks */
 } tac_heightfield;
@@ -33,6 +34,12 @@ typedef struct tac_heightfield {
 /* The height at a cell's first corner. The next row is `geometry.view.columns` further on. */
 static inline const float *heightfield_sample(const tac_heightfield *field, uint32_t column, uint32_t row) {
     return &field->heights[row * field->geometry.view.columns + column];
+}
+
+/* A cell's second triangle has the next number. */
+static inline uint32_t heightfield_first_feature(const tac_heightfield *field, uint32_t column,
+                                                 uint32_t row) {
+    return 2 * (row * field->cells_x + column);
 }
 
 /* As tac_geometry_search and tac_geometry_cast_ray. */

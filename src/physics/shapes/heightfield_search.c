@@ -16,13 +16,9 @@ typedef struct half_cell {
     uint32_t feature;
 } half_cell;
 
-static uint32_t first_feature(const tac_heightfield *field, tac_cell cell) {
-    return 2 * (cell.row * field->cells_x + cell.column);
-}
-
 static half_cell half_of(const tac_heightfield *field, tac_cell cell, uint32_t second) {
     return (half_cell){(int32_t)(cell.column + second), (int32_t)(cell.row + second), second ? -1 : 1,
-                       first_feature(field, cell) + second};
+                       heightfield_first_feature(field, cell.column, cell.row) + second};
 }
 
 static float height_at(const tac_heightfield *field, int32_t column, int32_t row) {
@@ -151,8 +147,9 @@ static void try_cell(tac_triangle_ray *ray, const tac_heightfield *field, tac_ce
     tac_seen_corner along_x = triangle_ray_see(ray, point_at(field, column + 1, row));
     tac_seen_corner along_z = triangle_ray_see(ray, point_at(field, column, row + 1));
     tac_seen_corner opposite = triangle_ray_see(ray, point_at(field, column + 1, row + 1));
-    triangle_ray_try(ray, first, along_z, along_x, first_feature(field, cell));
-    triangle_ray_try(ray, opposite, along_x, along_z, first_feature(field, cell) + 1);
+    triangle_ray_try(ray, first, along_z, along_x, heightfield_first_feature(field, cell.column, cell.row));
+    triangle_ray_try(ray, opposite, along_x, along_z,
+                     heightfield_first_feature(field, cell.column, cell.row) + 1);
 }
 
 static tac_vec3 normal_of(const tac_heightfield *field, uint32_t feature) {
@@ -162,13 +159,28 @@ static tac_vec3 normal_of(const tac_heightfield *field, uint32_t feature) {
     return triangle.normal;
 }
 
+/* Only where the ray is between the lowest height and the highest. For a steep one that is a few cells. */
+static bool cells_under_ray(const tac_heightfield *field, const tac_local_ray *ray, tac_cell_span *span) {
+    double from = 0, to = ray->length;
+    if (fabs(ray->direction.y) > (double)TAC_SWEEP_LEAST_SPEED) {
+        double pace = 1 / ray->direction.y, margin = (double)TAC_SWEEP_MARGIN;
+        double low = (field->bounds.min.y - margin - ray->origin.y) * pace;
+        double high = (field->bounds.max.y + margin - ray->origin.y) * pace;
+        double enters = low < high ? low : high, leaves = low > high ? low : high;
+        from = enters > from ? enters : from;
+        to = leaves < to ? leaves : to;
+        if (from > to) return false;
+    }
+    tac_dvec3 start = dvec3_add_scaled(ray->origin, ray->direction, from);
+    return heightfield_cells_under(field, (tac_stretch){start.x, ray->direction.x * (to - from), 0},
+                                   (tac_stretch){start.z, ray->direction.z * (to - from), 0}, span);
+}
+
 bool tac_heightfield_cast_ray(const tac_geometry *geometry, const tac_local_ray *ray, tac_ray_hit *hit,
                               uint32_t *feature) {
     const tac_heightfield *field = (const tac_heightfield *)geometry;
-    tac_stretch x = {ray->origin.x, ray->direction.x * ray->length, 0};
-    tac_stretch z = {ray->origin.z, ray->direction.z * ray->length, 0};
     tac_cell_span span;
-    if (!heightfield_cells_under(field, x, z, &span)) return false;
+    if (!cells_under_ray(field, ray, &span)) return false;
 
     tac_bvh_walk walk;
     bvh_begin_at(&walk, field, heightfield_root(field, span));

@@ -65,17 +65,29 @@ static inline uint32_t heightfield_root(const tac_heightfield *field, tac_cell_s
     return heightfield_number(field, level, first);
 }
 
-/* Lanes go along x, and then along z. */
+/* The heights at the corners of 2 × 2 cells. Lanes go along x, and then along z. */
+typedef struct tac_four_cells {
+    tac_four first, along_x, along_z, opposite;
+} tac_four_cells;
+
+/* The lanes of cells past the edge hold heights of no meaning. */
+static inline tac_four_cells heightfield_four_cells(const tac_heightfield *field, tac_cell first) {
+    const float *near = heightfield_sample(field, first.column, first.row);
+    const float *middle = near + field->geometry.view.columns;
+    const float *far = first.row + 1 < field->cells_z ? middle + field->geometry.view.columns : middle;
+    int last = first.column + 1 < field->cells_x ? 2 : 1;
+    return (tac_four_cells){{near[0], near[1], middle[0], middle[1]},
+                            {near[1], near[last], middle[1], middle[last]},
+                            {middle[0], middle[1], far[0], far[1]},
+                            {middle[1], middle[last], far[1], far[last]}};
+}
+
 static inline void heightfield_read_cells(const tac_heightfield *field, tac_cell first,
                                           tac_four_boxes *boxes) {
     bool has_column = first.column + 1 < field->cells_x, has_row = first.row + 1 < field->cells_z;
-    const float *near = heightfield_sample(field, first.column, first.row);
-    const float *middle = near + field->geometry.view.columns;
-    const float *far = has_row ? middle + field->geometry.view.columns : middle;
-    int last = has_column ? 2 : 1;
-    tac_four a = {near[0], near[1], middle[0], middle[1]}, b = {near[1], near[last], middle[1], middle[last]};
-    tac_four c = {middle[0], middle[1], far[0], far[1]}, d = {middle[1], middle[last], far[1], far[last]};
-    tac_four low = four_min(four_min(a, b), four_min(c, d)), high = four_max(four_max(a, b), four_max(c, d));
+    tac_four_cells cells = heightfield_four_cells(field, first);
+    tac_four low = four_min(four_min(cells.first, cells.along_x), four_min(cells.along_z, cells.opposite));
+    tac_four high = four_max(four_max(cells.first, cells.along_x), four_max(cells.along_z, cells.opposite));
     if (!has_column || !has_row) {
         float beyond_x = has_column ? -FLT_MAX : FLT_MAX, beyond_z = has_row ? -FLT_MAX : FLT_MAX;
         tac_four beyond = {-FLT_MAX, beyond_x, beyond_z, FLT_MAX};

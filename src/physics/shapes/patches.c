@@ -2,6 +2,7 @@
 #include "physics/shapes/patches.h"
 
 #include "physics/geometry/pairings.h"
+#include "physics/shapes/patches_foot.h"
 #include "physics/shapes/patches_survey.h"
 
 /* Metres past the reach within which gaps are measured. More would spare a body in flight some tests, and
@@ -106,6 +107,10 @@ void tac_patches_on_geometry(tac_placed piece, const tac_geometry *geometry, con
     if (geometry->type == TAC_SHAPE_HULL) {
         tac_region everywhere = {.centre = geometry->centre, .half = geometry->half};
         tac_geometry_search(geometry, &everywhere, press_on_hull, &(lone_test){piece, frame, reach, set});
+        return;
+    }
+    if (geometry->type == TAC_SHAPE_HEIGHTFIELD && convex_is_round(piece.convex) &&
+        tac_patches_under_foot(piece, geometry, frame, reach, reach + LOOKOUT, set)) {
         return;
     }
     tac_survey survey;
