@@ -120,7 +120,8 @@ static inline tac_cast_query tac_cast_query_default(void) {
 TAC_API tac_status tac_physics_cast(tac_physics *physics, const tac_cast_query *query, tac_hit *hits,
                                     size_t hit_size, size_t capacity, size_t *count);
 
-/** Finds the nearest hit along each of many rays. If any ray is bad, none is cast.
+/** Finds the nearest hit along each of many rays. If any ray is bad, none is cast. A few hundred rays or more
+ *  are shared among the world's workers, if it has some and they are free.
  *  @param query  gives the shape and the filters for all; its `ray` and `find` are not used
  *  @param hits   one for each ray; a miss has the nil id */
 TAC_API tac_status tac_physics_cast_batch(tac_physics *physics, const tac_cast_query *query,

@@ -1,6 +1,8 @@
 /* After a tick or a flush, queries run on several threads at once (Q1). ThreadSanitizer sees any write. */
 #include "physics/support/busy_scene.h"
+#include "physics/support/job_system.h"
 #include "support/hash.h"
+#include "support/random.h"
 
 #include <pthread.h>
 
@@ -127,4 +129,65 @@ TEST(queries_on_several_threads_agree_after_a_tick_and_after_a_flush) {
         expect_threads_to_agree(sim);
     }
     rig_destroy(sim);
+}
+
+enum { BATCH_RAYS = 3001 };
+
+typedef struct volley {
+    tac_physics *physics;
+    const tac_ray *rays;
+    tac_hit hits[BATCH_RAYS];
+    tac_status status;
+} volley;
+
+static void *cast_volley(void *context) {
+    volley *self = context;
+    tac_cast_query query = tac_cast_query_default();
+    self->status =
+        tac_physics_cast_batch(self->physics, &query, self->rays, BATCH_RAYS, self->hits, sizeof(tac_hit));
+    return NULL;
+}
+
+/* One of them gets the workers, and those that find them busy go on alone. */
+TEST(batches_that_share_the_workers_find_what_single_casts_do) {
+    tac_physics_def def = busy_scene_def();
+    def.workers = workers_on_jobs(4);
+    rig sim = rig_from(def);
+    EXPECT_OK(busy_scene_fill(sim, 20));
+    EXPECT_OK(tac_physics_flush(sim.physics));
+    random_source random = {3};
+    static tac_ray rays[BATCH_RAYS];
+    for (int i = 0; i < BATCH_RAYS; i++) {
+        tac_vec3 from = random_vec3(&random, -6, 6);
+        rays[i] = (tac_ray){at(from.x, from.y + 6, from.z), random_vec3(&random, -1, 1), 50};
+    }
+
+    static volley volleys[THREADS];
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        volleys[i] = (volley){.physics = sim.physics, .rays = rays};
+        assert_int_equal(pthread_create(&threads[i], NULL, cast_volley, &volleys[i]), 0);
+    }
+    for (int i = 0; i < THREADS; i++) {
+        assert_int_equal(pthread_join(threads[i], NULL), 0);
+        assert_int_equal(volleys[i].status, TAC_OK);
+    }
+
+    size_t hit_count = 0;
+    for (int ray = 0; ray < BATCH_RAYS; ray++) {
+        tac_cast_query query = tac_cast_query_default();
+        query.ray = rays[ray];
+        tac_hit hit = {.feature = TAC_NO_FEATURE};
+        size_t count;
+        EXPECT_OK(tac_physics_cast(sim.physics, &query, &hit, sizeof hit, 1, &count));
+        hit_count += count;
+        for (int i = 0; i < THREADS; i++) {
+            const tac_hit *shared = &volleys[i].hits[ray];
+            EXPECT(tac_id_equal(shared->id, hit.id) && shared->distance == hit.distance &&
+                   shared->feature == hit.feature);
+        }
+    }
+    EXPECT(hit_count > BATCH_RAYS / 10 && hit_count < BATCH_RAYS);
+    rig_destroy(sim);
+    tac_workers_destroy(def.workers);
 }

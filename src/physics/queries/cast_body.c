@@ -58,16 +58,17 @@ static bool cast_ray(const tac_cast *cast, const tac_entity *entity, const tac_s
     tac_local_ray ray = {to_local(&axes, offset_from(cast->origin, entity->position)),
                          to_local(&axes, dvec3_widen(cast->direction)), limit * (1.0 + FLT_EPSILON)};
     /* Floats leave the direction a little off unit length, which from far away is enough to miss. */
-    double stretch = sqrt(dvec3_length_squared(ray.direction));
-    ray.direction = dvec3_scale(ray.direction, 1 / stretch);
-    ray.length *= stretch;
+    double squared = dvec3_length_squared(ray.direction);
+    double shrink = 1.5 - 0.5 * squared; /* 1 / √squared, so near to 1 */
+    ray.direction = dvec3_scale(ray.direction, shrink);
+    ray.length *= squared * shrink;
 
     tac_ray_hit local;
     bool found = surface->geometry ? tac_geometry_cast_ray(surface->geometry, &ray, &local, &hit->feature)
                                    : ray_hits_pieces(surface, ray, &local, &hit->on_shell);
     if (!found) return false;
-    hit->distance = (float)(local.distance / stretch);
-    hit->point = along(cast, local.distance / stretch);
+    hit->distance = (float)(local.distance * shrink);
+    hit->point = along(cast, local.distance * shrink);
     hit->normal = axes_to_outer(&axes, local.normal);
     hit->from_inside = local.distance == 0;
     return true;

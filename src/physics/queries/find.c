@@ -9,9 +9,13 @@
 #include "physics/queries/shortlist.h"
 #include "physics/shells/touching.h"
 #include "physics/step.h"
+#include "physics/threads/workers.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/sized.h"
+
+/* A ray takes about a microsecond, and a sleeping worker about 50 to come. */
+enum { LEAST_SHARED_RAYS = 256, LEAST_RAYS_IN_A_BLOCK = 32, MOST_BLOCKS = 1024 };
 
 void tac_overlap_query_init(tac_overlap_query *query, size_t size) {
     static const tac_overlap_query defaults = {
@@ -176,6 +180,45 @@ static tac_status cast_one(tac_physics *physics, const tac_cast_query *given, ta
     return TAC_OK;
 }
 
+typedef struct batch {
+    const finder *find;
+    const tac_ray *rays;
+    tac_results results;
+    size_t block_size;
+} batch;
+
+static void cast_block(void *context, uint32_t block, uint32_t seat) {
+    (void)seat;
+    const batch *work = context;
+    const finder *find = work->find;
+    tac_results results = work->results;
+    size_t first = block * work->block_size;
+    for (size_t i = first; i < first + work->block_size && i < results.capacity; i++) {
+        tac_cast cast = cast_along(find, &work->rays[i]);
+        tac_cast_hit nearest;
+        tac_hit hit = {.feature = TAC_NO_FEATURE};
+        if (tac_cast_nearest(find->physics, &cast, &find->filter, &nearest))
+            hit = describe(find->physics, &nearest);
+        tac_sized_give((char *)results.records + i * results.record_size, results.record_size, &hit,
+                       sizeof hit);
+    }
+}
+
+/* Batches may come from several threads at once, so this leads the workers itself and leaves the world's crew
+ * alone. One that finds them busy is cast where it is. */
+static void cast_all(batch *work, tac_workers *workers) {
+    size_t count = work->results.capacity;
+    if (count < LEAST_SHARED_RAYS || tac_workers_thread_count(workers) == 1 ||
+        !tac_workers_try_lead(workers)) {
+        work->block_size = count;
+        cast_block(work, 0, 0);
+        return;
+    }
+    work->block_size = LEAST_RAYS_IN_A_BLOCK + count / MOST_BLOCKS;
+    tac_workers_run(workers, (uint32_t)((count - 1) / work->block_size + 1), cast_block, work);
+    tac_workers_dismiss(workers);
+}
+
 static tac_status cast_many(tac_physics *physics, const tac_cast_query *given, const tac_ray *rays,
                             tac_results results) {
     finder find;
@@ -186,14 +229,7 @@ static tac_status cast_many(tac_physics *physics, const tac_cast_query *given, c
     }
     find.query.find = TAC_FIND_NEAREST;
     TAC_TRY(prepare(&find, physics, results));
-    for (size_t i = 0; i < results.capacity; i++) {
-        tac_cast cast = cast_along(&find, &rays[i]);
-        tac_cast_hit nearest;
-        tac_hit hit = {.feature = TAC_NO_FEATURE};
-        if (tac_cast_nearest(physics, &cast, &find.filter, &nearest)) hit = describe(physics, &nearest);
-        tac_sized_give((char *)results.records + i * results.record_size, results.record_size, &hit,
-                       sizeof hit);
-    }
+    cast_all(&(batch){.find = &find, .rays = rays, .results = results}, physics->crew.workers);
     return TAC_OK;
 }
 

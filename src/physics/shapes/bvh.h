@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "physics/shapes/bvh_order.h"
 #include "physics/shapes/bvh_sweep.h"
 #include "support/inline.h"
 #include "support/memory.h"
@@ -43,22 +44,17 @@ bool tac_bvh_build(tac_bvh *bvh, const tac_allocator *allocator, tac_bvh_entry *
 /* A tree of all zeros is allowed. */
 void tac_bvh_release(tac_bvh *bvh, const tac_allocator *allocator);
 
-typedef struct tac_bvh_visit {
-    uint32_t child;
-    float entry; /* when the sweep comes to its box */
-} tac_bvh_visit;
-
 typedef struct tac_bvh_walk {
     tac_box_sweep sweep;
     const void *tree;
     size_t waiting_count;
-    tac_bvh_visit waiting[TAC_BVH_STACK]; /* of one node's children, the nearest is last */
+    tac_waiting waiting[TAC_BVH_STACK];
 } tac_bvh_walk;
 
 /* Leaves the sweep to the caller. */
 static inline void bvh_begin_at(tac_bvh_walk *walk, const void *tree, uint32_t root) {
     walk->tree = tree;
-    walk->waiting[0] = (tac_bvh_visit){root, 0};
+    walk->waiting[0] = waiting_of(root, 0);
     walk->waiting_count = 1;
 }
 
@@ -72,26 +68,6 @@ static inline void bvh_begin_ray(tac_bvh_walk *walk, const tac_bvh *bvh, const t
     box_sweep_of_ray(&walk->sweep, ray, bvh->bounds);
 }
 
-/* Returns the nearest of a node's lanes, and leaves the others waiting. */
-TAC_ALWAYS_INLINE uint32_t bvh_take_nearest(tac_bvh_walk *walk, const uint32_t *children, uint32_t lanes,
-                                            tac_four entries) {
-    int lane = __builtin_ctz(lanes);
-    tac_bvh_visit nearest = {children[lane], entries[lane]};
-    for (size_t first = walk->waiting_count; (lanes &= lanes - 1);) {
-        lane = __builtin_ctz(lanes);
-        tac_bvh_visit other = {children[lane], entries[lane]};
-        bool is_nearer = other.entry < nearest.entry;
-        tac_bvh_visit later = is_nearer ? nearest : other;
-        nearest = is_nearer ? other : nearest;
-        size_t at = walk->waiting_count++;
-        for (; at > first && walk->waiting[at - 1].entry < later.entry; at--) {
-            walk->waiting[at] = walk->waiting[at - 1];
-        }
-        walk->waiting[at] = later;
-    }
-    return nearest.child;
-}
-
 /* Gives the node of a child. A tree that does not store its nodes writes this one to `spare`. */
 typedef const tac_bvh_node *tac_bvh_opener(const void *tree, uint32_t child, tac_bvh_node *spare);
 
@@ -99,16 +75,16 @@ typedef const tac_bvh_node *tac_bvh_opener(const void *tree, uint32_t child, tac
 TAC_ALWAYS_INLINE uint32_t bvh_next_by(tac_bvh_walk *walk, double limit, tac_bvh_opener *open_child) {
     float end = box_sweep_end(&walk->sweep, limit);
     while (walk->waiting_count > 0) {
-        tac_bvh_visit visit = walk->waiting[--walk->waiting_count];
-        if (visit.entry > end) continue;
-        for (uint32_t child = visit.child;;) {
+        tac_waiting next = walk->waiting[--walk->waiting_count];
+        if (waiting_entry(next) > end) continue;
+        for (uint32_t child = waiting_child(next);;) {
             if (child & TAC_BVH_ITEM) return child & ~TAC_BVH_ITEM;
             tac_bvh_node spare;
             const tac_bvh_node *node = open_child(walk->tree, child, &spare);
-            tac_four entries;
-            uint32_t lanes = box_sweep_meets(&walk->sweep, &node->boxes, end, &entries);
+            float entries[TAC_BVH_WIDTH];
+            uint32_t lanes = box_sweep_meets(&walk->sweep, &node->boxes, end, entries);
             if (!lanes) break;
-            child = bvh_take_nearest(walk, node->children, lanes, entries);
+            child = take_nearest_child(walk->waiting, &walk->waiting_count, node->children, entries, lanes);
         }
     }
     return TAC_NONE;

@@ -1,6 +1,8 @@
 /* A region or a ray against four boxes at once. It works in floats and errs only towards meeting a box. */
 #pragma once
 
+#include <string.h>
+
 #include "physics/geometry/bounds.h"
 #include "physics/shapes/bvh_lanes.h"
 #include "physics/shapes/shapes.h"
@@ -74,10 +76,11 @@ static inline tac_four box_sweep_leaves(const tac_box_sweep *sweep, const tac_fo
 
 /* Gives a bit for each box that is met by the time `end`, and the times at which they are. */
 static inline uint32_t box_sweep_meets(const tac_box_sweep *sweep, const tac_four_boxes *boxes, float end,
-                                       tac_four *entries) {
-    *entries = four_max(four_max(box_sweep_enters(sweep, boxes, 0), box_sweep_enters(sweep, boxes, 1)),
-                        four_max(box_sweep_enters(sweep, boxes, 2), four_splat(0)));
+                                       float entries[TAC_BVH_WIDTH]) {
+    tac_four entry = four_max(four_max(box_sweep_enters(sweep, boxes, 0), box_sweep_enters(sweep, boxes, 1)),
+                              four_max(box_sweep_enters(sweep, boxes, 2), four_splat(0)));
     tac_four exits = four_min(four_min(box_sweep_leaves(sweep, boxes, 0), box_sweep_leaves(sweep, boxes, 1)),
                               box_sweep_leaves(sweep, boxes, 2));
-    return four_at_most(*entries, four_min(four_splat(end), exits * (1 + TAC_SWEEP_ROUNDING)));
+    memcpy(entries, &entry, sizeof entry);
+    return four_at_most(entry, four_min(four_splat(end), exits * (1 + TAC_SWEEP_ROUNDING)));
 }
