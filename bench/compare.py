@@ -56,7 +56,10 @@ def time_engines(name: str, commands: dict[str, Command], options: Options) -> R
         for engine in commands
         if threads == 1 or engine != "ode"
     }
-    threaded = {key: on_threads(commands[engine], threads) for key, (threads, engine) in entries.items()}
+    threaded = {
+        key: commands[engine] if engine == "ode" else on_threads(commands[engine], threads)
+        for key, (threads, engine) in entries.items()
+    }
     results: Results = {threads: {} for threads in counts}
     for key, result in run_in_turn(name, threaded, options.rounds, scenes.statistic(name)).items():
         threads, engine = entries[key]

@@ -36,4 +36,5 @@ class Options:
 
 
 def on_threads(command: Command, threads: int) -> Command:
-    return command if threads == 1 else [*command, "--threads", str(threads)]
+    at = command.index("--threads") if "--threads" in command else len(command)
+    return [*command[:at], "--threads", str(threads), *command[at + 2 :]]
