@@ -93,6 +93,8 @@ static void list(void *self, tac_inventory *inventory) {
     list_contacts(inventory, &physics->pairs, &physics->manifolds);
     list_joints(inventory, &physics->joints);
     list_events(inventory, &physics->events);
+    tac_history_list(physics, inventory);
+    list_tree(inventory, &physics->history.rests.tree);
 }
 
 void tac_mark_pair(const tac_physics *physics, uint32_t index) {

@@ -286,6 +286,26 @@ TEST(a_warmed_up_history_allocates_nothing) {
     rig_destroy(sim);
 }
 
+TEST(rolling_back_in_every_tick_keeps_the_past_and_stops_allocating) {
+    ledger books = {0};
+    rig sim;
+    tac_rollback *rollback;
+    EXPECT_OK(set_the_stage(&books, &sim));
+    EXPECT_OK(tac_rollback_create(sim.world, NULL, 4, &rollback));
+    size_t requests = 0;
+    for (uint64_t now = 0; now < 1000; now++) {
+        if (now == 700) requests = books.requests;
+        EXPECT_OK(tac_rollback_save(rollback));
+        EXPECT_OK(play(sim, 4));
+        EXPECT_OK(tac_rollback_restore(rollback, now));
+        EXPECT_OK(play(sim, 1));
+        if (now >= 10 && now < 80) EXPECT_NEAR(reach(sim, 9.5), (double)now + 1.5, 1e-3);
+    }
+    assert_int_equal(books.requests, requests);
+    rig_destroy(sim);
+    assert_int_equal(books.blocks, 0);
+}
+
 static void *count_bytes(void *user, void *block, size_t old_size, size_t new_size) {
     *(size_t *)user += new_size - old_size;
     if (new_size > 0) return realloc(block, new_size);

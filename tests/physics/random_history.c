@@ -4,6 +4,8 @@
 #include "physics/support/shapes_levels.h"
 #include "support/random.h"
 
+#include <string.h>
+
 enum { ENTITIES = 90, ATTACHMENTS = 12, TICKS = 70, HISTORY = 19, QUERIES = 12, HALF_RANGE = 9 };
 
 /* All of one entity at the end of a tick. */
@@ -261,10 +263,28 @@ static void pass_through_a_snapshot(trial *test) {
     rig_destroy(next);
 }
 
+/* Plays on for a while, saving as it goes, and then takes it all back. */
+static void dream(trial *test) {
+    enum { DREAM_TICKS = HISTORY + 2 };
+    static portrait next[ENTITIES];
+    memcpy(next, test->album[test->now + 1], sizeof next);
+    tac_rollback *rollback;
+    EXPECT_OK(tac_rollback_create(test->sim.world, NULL, DREAM_TICKS, &rollback));
+    for (int n = 0; n < DREAM_TICKS; n++) {
+        if (n % 3 == 0) EXPECT_OK(tac_rollback_save(rollback));
+        for (int i = 0; i < 6; i++) command_at_random(test);
+        EXPECT_OK(tac_physics_run_tick(test->sim.physics, (tac_duration){1, test->sim.tick_rate}));
+    }
+    EXPECT_OK(tac_rollback_restore(rollback, (uint64_t)test->now));
+    EXPECT_OK(tac_rollback_destroy(rollback));
+    memcpy(test->album[test->now + 1], next, sizeof next);
+}
+
 static void play_a_tick(trial *test) {
     /* Now and then so much changes at once that the history starts a new era. */
     for (int i = test->now % 23 < 3 ? 120 : 6; i > 0; i--) command_at_random(test);
     if (test->now % 13 == 0) pass_through_a_snapshot(test);
+    if (test->now % 11 == 0) dream(test);
     compare_at_a_random_time(test);
     EXPECT_OK(tac_physics_run_tick(test->sim.physics, (tac_duration){1, test->sim.tick_rate}));
     test->now++;

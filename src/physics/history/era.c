@@ -140,11 +140,11 @@ static float stray_of(const tac_track *track, const tac_pose *from, const tac_po
 tac_box tac_track_box(const tac_era *era, const tac_track *track, uint32_t column) {
     const tac_pose *from = track_pose(era, track, column), *to = track_pose(era, track, column + 1);
     tac_body body = form_as_body(&track->form);
-    tac_box first = body_bounds(&body, from->rotation, 1), last = first;
-    if (track->attached || !quat_equal(from->rotation, to->rotation)) {
-        float stray = stray_of(track, from, to, body_core_reach(&body, 1));
-        first = box_grown(first, stray);
-        last = box_grown(body_bounds(&body, to->rotation, 1), stray);
-    }
-    return box_union(box_at(from->position, first), box_at(to->position, last));
+    tac_box bounds = body_bounds(&body, to->rotation, 1);
+    bool straight = !track->attached && quat_equal(from->rotation, to->rotation);
+    if (straight && column > track->from) return box_at(to->position, bounds);
+
+    float stray = stray_of(track, from, to, body_core_reach(&body, 1));
+    return box_union(box_at(from->position, box_grown(body_bounds(&body, from->rotation, 1), stray)),
+                     box_at(to->position, box_grown(bounds, stray)));
 }

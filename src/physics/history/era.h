@@ -10,7 +10,7 @@
 #include "physics/history/form.h"
 
 /* A longer era spreads the building of its tree over more ticks, and has looser boxes. */
-enum { TAC_ERA_TICKS = 8, TAC_TRACK_OPEN = UINT8_MAX };
+enum { TAC_ERA_TICKS = 12, TAC_TRACK_OPEN = UINT8_MAX };
 
 typedef struct tac_track {
     tac_form form;
@@ -67,5 +67,5 @@ bool tac_era_index(tac_era *era, tac_history_stock *stock, const tac_allocator *
 /* Where a track's body is, a fraction of a tick after a column. */
 tac_pose tac_track_pose_at(const tac_era *era, const tac_track *track, uint32_t column, float fraction);
 
-/* Covers the body from a column to the next. */
+/* With the boxes of its earlier columns, this covers the body up to the next column. */
 tac_box tac_track_box(const tac_era *era, const tac_track *track, uint32_t column);

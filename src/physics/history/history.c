@@ -38,14 +38,6 @@ void tac_history_list(tac_physics *physics, tac_inventory *inventory) {
     TAC_LIST_VALUE(inventory, history->rests.oldest);
     TAC_LIST_VALUE(inventory, history->rests.newest);
     TAC_LIST_VALUE(inventory, history->rests.first_free);
-    tac_tree *tree = &history->rests.tree;
-    TAC_LIST_ARRAY(inventory, tree->nodes);
-    TAC_LIST_ARRAY(inventory, tree->links);
-    TAC_LIST_ARRAY(inventory, tree->places);
-    TAC_LIST_VALUE(inventory, tree->root);
-    TAC_LIST_VALUE(inventory, tree->item_count);
-    TAC_LIST_VALUE(inventory, tree->first_free);
-    TAC_LIST_VALUE(inventory, tree->free_count);
 }
 
 void tac_history_release(tac_physics *physics) {

@@ -69,7 +69,7 @@ void tac_history_note_jump(tac_physics *physics, uint32_t slot);
  * one of another length. */
 void tac_history_code(tac_physics *physics, tac_codec *codec);
 
-/* For rollback. */
+/* For rollback: all but the tree of the rests. */
 void tac_history_list(tac_physics *physics, tac_inventory *inventory);
 
 void tac_history_release(tac_physics *physics);

@@ -8,6 +8,8 @@
  * teleported in every tick would fill its columns with empty rows. */
 enum { SPARE_TRACKS = 64 };
 
+enum { FETCHED_AHEAD = 8 };
+
 /* Makes the open era the history's own to write. */
 static bool own_open_era(tac_physics *physics) {
     tac_history *history = &physics->history;
@@ -146,10 +148,24 @@ static void extend_track(tac_physics *physics, tac_era *era, uint32_t index) {
     }
 }
 
+/* Entities and leaves lie in another order than the tracks, and the tick has pushed them out of the cache. */
+static void fetch_ahead(const tac_physics *physics, const tac_era *era, uint32_t index) {
+    if (index >= era->tree.item_count) return;
+    const tac_entity *entity = entity_at(physics, era->tracks.items[index].life.slot);
+    const tac_node *leaf = &era->tree.nodes.items[era->tree.places.items[index] / TAC_TREE_WIDTH];
+    __builtin_prefetch(&entity->position);
+    __builtin_prefetch(&entity->rotation.w);
+    __builtin_prefetch(leaf->min_x, 1);
+    __builtin_prefetch(leaf->min_z, 1);
+    __builtin_prefetch(leaf->max_y, 1);
+    __builtin_prefetch(leaf->groups, 1);
+}
+
 /* Returns how many stay open. */
 static uint32_t extend_tracks(tac_physics *physics, tac_era *era, bool era_ends) {
     uint32_t open_count = 0;
     for (uint32_t i = 0; i < era->tracks.count; i++) {
+        fetch_ahead(physics, era, i + FETCHED_AHEAD);
         tac_track *track = &era->tracks.items[i];
         if (track->until != TAC_TRACK_OPEN) continue;
         extend_track(physics, era, i);
