@@ -4,6 +4,7 @@
  * module.c serves it to players. This header is for playing it with no node, as main.c and the tests do. */
 #pragma once
 
+#include <tactus/module.h>
 #include <tactus/tactus.h>
 
 enum {
@@ -78,6 +79,8 @@ typedef struct arena_status {
     uint32_t points;     /* In this round. */
     arena_harm hurt_how; /* Most lately. */
 } arena_status;
+
+extern const tac_module arena_module;
 
 typedef struct arena_game arena_game;
 

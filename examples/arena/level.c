@@ -24,8 +24,8 @@ tac_entity_def entity_for(arena_role role, tac_id id, tac_position position) {
                     [ARENA_DOOR] = {"door", KIT_COLOUR("#8a4b2d")},
                     [ARENA_ZONE] = {"zone", KIT_COLOUR("#ffd75e")},
                     [ARENA_CRATE] = {"crate", KIT_COLOUR("#c98f4e")},
-                    [ARENA_MEDKIT] = {"medkit", KIT_LABELLED("#4dff9a", "Medkit")},
-                    [ARENA_GRENADE_BOX] = {"grenades", KIT_LABELLED("#ff9a3c", "Grenades")},
+                    [ARENA_MEDKIT] = {"medkit", KIT_COLOUR("#4dff9a")},
+                    [ARENA_GRENADE_BOX] = {"grenades", KIT_COLOUR("#ff9a3c")},
                     [ARENA_PLAYER] = {"player", ""},
                     [ARENA_HEAD] = {"head", ""},
                     [ARENA_BODY] = {"body", ""},
@@ -166,7 +166,7 @@ tac_status arena_furnish(arena_game *game) {
                   {ARENA_CRATE, -11, -8}};
     tac_status status = TAC_OK;
     for (size_t i = 0; i < sizeof layout / sizeof *layout && status == TAC_OK; i++) {
-        float x = layout[i].x, z = layout[i].z, height = layout[i].role == ARENA_PRISM ? 1.35F : 0.7F;
+        float x = layout[i].x, z = layout[i].z, height = layout[i].role == ARENA_PRISM ? 0.9F : 0.7F;
         status = layout[i].role == ARENA_CRATE
                      ? stack_crates(game, x, z)
                      : arena_add_item(game, layout[i].role, above_ground(x, z, height), NULL);

@@ -18,10 +18,6 @@ static bool on_join(void *user, const tac_physics_tick *tick, const tac_join *jo
     if (!succeeds(game, player_spawn(game, human))) return false;
     game->joins++;
     succeeds(game, kit_announce(game->world, kit_format("%s has joined", human.name).text));
-    succeeds(game,
-             kit_tell(game->world, human.id, "WASD runs, Space jumps, click fires, E throws a grenade."));
-    succeeds(game, kit_tell(game->world, human.id,
-                            "Score by kills, by popping shields, and by holding the hut alone."));
     return true;
 }
 
@@ -73,5 +69,5 @@ static tac_status create(tac_setup *setup) {
     return status;
 }
 
-static const tac_module module = {TAC_MODULE_VERSION, ARENA_TICK_RATE, "arena", create, free, NULL};
-TAC_EXPORT_MODULE(module)
+const tac_module arena_module = {TAC_MODULE_VERSION, ARENA_TICK_RATE, "arena", create, free, NULL};
+TAC_EXPORT_MODULE(arena_module)

@@ -6,6 +6,10 @@ enum { SAFE_COLOUR = 0x9aa7b8, SMARTING_COLOUR = 0xffffff };
 
 static const kit_camera FIRST_PERSON = {0, ARENA_EYE_HEIGHT};
 
+/* In place of the scores, until a new player has got going. */
+static const char RULES[] = "Points come from kills, popped shields, and being alone in the hut. "
+                            "Click fires, E throws, Space jumps. Green heals; orange gives grenades.";
+
 static void suffer(player *victim, const news *harm) {
     if (victim->status.health <= 0 || victim->safe > 0) return;
     victim->status.health -= (float)harm->damage;
@@ -66,7 +70,8 @@ static void show(arena_game *game, const player *self, const player *leader, boo
     kit_text line = kit_format(
         "Health %.0f · Grenades %u · %s", health, status->grenades,
         kit_standing(status->points, ARENA_WINNING_POINTS, leader->name, leader->status.points).text);
-    succeeds(game, kit_show_hud(game->world, self->id, FIRST_PERSON, line.text));
+    bool is_new = self->safe > 0 && status->deaths == 0 && status->points == 0;
+    succeeds(game, kit_show_hud(game->world, self->id, FIRST_PERSON, is_new ? RULES : line.text));
 }
 
 void scores_show(arena_game *game, uint64_t tick) {

@@ -98,11 +98,6 @@ tac_status kit_face(tac_world *world, tac_id player, float yaw) {
     return tac_player_send(world, player, message.text, strlen(message.text));
 }
 
-tac_status kit_tell(tac_world *world, tac_id player, const char *remark) {
-    kit_text message = kit_format("{\"say\":\"%s\"}", remark);
-    return tac_player_send(world, player, message.text, strlen(message.text));
-}
-
 tac_status kit_announce(tac_world *world, const char *remark) {
     kit_text message = kit_format("{\"say\":\"%s\"}", remark);
     return tac_world_broadcast(world, message.text, strlen(message.text));

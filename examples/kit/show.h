@@ -4,7 +4,7 @@
 
 #include <tactus/tactus.h>
 
-enum { KIT_TEXT_SIZE = 256, KIT_NAME_SIZE = 16 };
+enum { KIT_TEXT_SIZE = 320, KIT_NAME_SIZE = 16 };
 
 typedef struct kit_text {
     char text[KIT_TEXT_SIZE];
@@ -50,6 +50,5 @@ kit_text kit_standing(uint32_t points, uint32_t goal, const char *leader, uint32
 /* Turns a player's view. */
 tac_status kit_face(tac_world *world, tac_id player, float yaw);
 
-/* A remark that passes, for one player or for all. */
-tac_status kit_tell(tac_world *world, tac_id player, const char *remark);
+/* A remark that passes, for all. */
 tac_status kit_announce(tac_world *world, const char *remark);

@@ -2,7 +2,7 @@
 #include "skimmer/state.h"
 
 /* A bot's mood changes this often. */
-enum { MOOD_TICKS = 2 * SKIMMER_TICK_RATE, MOODS = 8 };
+enum { MOOD_TICKS = 2 * SKIMMER_TICK_RATE, MOODS = 8, BLASTING_TICKS = 12 * SKIMMER_TICK_RATE };
 
 static const float ARRIVAL = 16, SCATTER = 5; /* In metres. The first is more than it needs to turn in. */
 static const float STEERING = 2.2F / SKIMMER_TICK_RATE; /* Radians a tick, at the most. */
@@ -53,5 +53,5 @@ void bot_take_helm(skimmer_game *game, vessel *bot) {
     helm->pitch += STEERING * clamp(3 * (way.y - sine(helm->pitch)), -1, 1);
     helm->forward = 0.85F;
     helm->buttons = moods[(game->tick / MOOD_TICKS + 3 * bot->id.low) % MOODS];
-    if (bot->score.energy >= SKIMMER_FULL_ENERGY) helm->buttons |= TAC_BUTTON_SPACE;
+    if ((game->tick + MOOD_TICKS * bot->id.low) % BLASTING_TICKS == 0) helm->buttons |= TAC_BUTTON_SPACE;
 }

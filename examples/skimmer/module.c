@@ -19,12 +19,6 @@ static bool on_join(void *user, const tac_physics_tick *tick, const tac_join *jo
     game->joins++;
     succeeds(game, kit_face(game->world, human.id, human.helm.yaw));
     succeeds(game, kit_announce(game->world, kit_format("%s has joined", human.name).text));
-    succeeds(game,
-             kit_tell(game->world, human.id, "W flies. Pass close to prisms to steal them and gain energy."));
-    succeeds(game, kit_tell(game->world, human.id,
-                            "Left click is a beam that drains rivals, right click a sword."));
-    succeeds(game, kit_tell(game->world, human.id,
-                            "Energy pays for Shift (boost), Space (blast) and E (shields)."));
     return true;
 }
 
@@ -86,5 +80,5 @@ static tac_status create(tac_setup *setup) {
     return status;
 }
 
-static const tac_module module = {TAC_MODULE_VERSION, SKIMMER_TICK_RATE, "skimmer", create, game_free, NULL};
-TAC_EXPORT_MODULE(module)
+const tac_module skimmer_module = {TAC_MODULE_VERSION, SKIMMER_TICK_RATE, "skimmer", create, game_free, NULL};
+TAC_EXPORT_MODULE(skimmer_module)

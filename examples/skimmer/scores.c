@@ -3,7 +3,12 @@
 
 enum { HUD_TICKS = 10 };
 
-static const kit_camera CHASE = {9, SKIMMER_SIGHT_HEIGHT};
+static const kit_camera CHASE = {15, SKIMMER_SIGHT_HEIGHT};
+
+/* In place of the scores, until a new player has got going. */
+static const char RULES[] =
+    "W flies. Skim prisms to steal them and gain energy for Shift (boost), Space (blast) and "
+    "E (shields). Left click fires a beam; right click draws the sword.";
 
 void vessel_credit(skimmer_game *game, tac_id id, vessel_score gain) {
     vessel craft;
@@ -41,7 +46,7 @@ static void show(skimmer_game *game, const vessel *craft, const vessel *leader) 
     kit_text line =
         kit_format("Energy %.0f · %s", (double)floorf(craft->score.energy),
                    kit_standing(points, SKIMMER_WINNING_POINTS, leader->name, leader->score.points).text);
-    succeeds(game, kit_show_hud(game->world, craft->id, CHASE, line.text));
+    succeeds(game, kit_show_hud(game->world, craft->id, CHASE, craft->score.laid == 0 ? RULES : line.text));
 }
 
 void scores_show(skimmer_game *game) {

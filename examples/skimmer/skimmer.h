@@ -5,6 +5,7 @@
  * module.c serves it to players. This header is for playing it with no node, as main.c and the tests do. */
 #pragma once
 
+#include <tactus/module.h>
 #include <tactus/tactus.h>
 
 enum {
@@ -13,7 +14,7 @@ enum {
     SKIMMER_TEAMS = 4,
     SKIMMER_MAX_POOL_SIZE = 3000000,
     SKIMMER_MOST_BLASTED = 256, /* Prisms, by one blast. */
-    SKIMMER_WINNING_POINTS = 300,
+    SKIMMER_WINNING_POINTS = 500,
     SKIMMER_HISTORY = 30,        /* Ticks of lag that a beam is forgiven. */
     SKIMMER_CHARGING_TICKS = 30, /* After a beam. A blast takes twice as long. */
     SKIMMER_SPURT_TICKS = 3,     /* Between two sizes of a growing prism, each of which clients are sent. */
@@ -95,6 +96,8 @@ typedef struct vessel_score {
     uint32_t skims, steals, pops, breaks, laid;
     uint32_t points; /* In this round. */
 } vessel_score;
+
+extern const tac_module skimmer_module;
 
 typedef struct skimmer_game skimmer_game;
 
