@@ -95,6 +95,11 @@ void tac_code_vec3(tac_codec *codec, tac_vec3 *value, float limit, const char *n
     TAC_CODEC_CHECK(codec, tac_check_vec3(*value, limit, name));
 }
 
+void tac_code_double(tac_codec *codec, double *value, double limit, const char *name) {
+    code_in_place(codec, value, sizeof *value);
+    if (!(fabs(*value) <= limit)) tac_codec_refuse_number(codec, *value, limit, name);
+}
+
 void tac_code_position(tac_codec *codec, tac_position *value, double limit, const char *name) {
     code_in_place(codec, value, sizeof *value);
     if (fabs(value->x) <= limit && fabs(value->y) <= limit && fabs(value->z) <= limit) return;

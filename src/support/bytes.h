@@ -118,6 +118,7 @@ static inline void tac_code_float(tac_codec *codec, float *value, float limit, c
 }
 
 void tac_code_vec3(tac_codec *codec, tac_vec3 *value, float limit, const char *name);
+void tac_code_double(tac_codec *codec, double *value, double limit, const char *name);
 void tac_code_position(tac_codec *codec, tac_position *value, double limit, const char *name);
 
 /* Refuses one that is not of unit length, and keeps the bits of one that is. */
