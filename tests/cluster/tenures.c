@@ -106,7 +106,8 @@ TEST(a_node_of_another_world_is_refused_with_the_reason) {
     const struct {
         tac_world_identity identity;
         const char *reason;
-    } cases[] = {{{"scene-2", "chess", "1.0", 2, 1, 100}, "another scene (scene-1; this node has scene-2)"},
+    } cases[] = {{{"scene-2", "chess", "1.0", 2, 1, 100},
+                  "another scene or other options (scene-1; this node has scene-2)"},
                  {{"scene-1", "go", "1.0", 2, 1, 100}, "another game ('chess'; this node has 'go')"},
                  {{"scene-1", "chess", "1.0", 1, 2, 100}, "2x1 regions of 100 m; this node has 1x2 of 100 m"},
                  {{"scene-1", "chess", "1.0", 2, 1, 0.1}, "this node has 2x1 of 0.1 m"},

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/production.h"
+#include "cli/serve/clustered.h"
 #include "cli/serve/log_printer.h"
 #include "cli/serve/service.h"
 #include "node/reception.h"
@@ -14,6 +15,7 @@ enum { DAY = 86400, MAX_CLIENTS = 100000 };
 typedef struct arguments {
     production_arguments production;
     tac_node_def node;
+    cluster_flags cluster;
     bool json_log;
 } arguments;
 
@@ -40,6 +42,7 @@ static const option OPTIONS[] = {
                  "seconds that a client may be silent; default 30"),
     SWITCH_OPTION(arguments, node.no_watchers, "--no-watchers", "only operators may watch without playing"),
     SWITCH_OPTION(arguments, json_log, "--json-log", "log JSON Lines, for programs"),
+    NODE_OPTIONS(arguments, cluster),
     {0},
 };
 
@@ -72,8 +75,10 @@ static exit_status serve(arguments *given, production *played) {
         complain("%s%s", tac_last_error(), is_token ? "; set TACTUS_OPERATOR_TOKEN" : "");
         return EXIT_BAD_INPUT;
     }
+    tac_cluster_def cluster;
+    if (!read_cluster_def(&given->cluster, &cluster)) return EXIT_BAD_INPUT;
     hold_stop_signals();
-    return serve_alone(def);
+    return given->cluster.url ? serve_clustered(def, cluster, played) : serve_alone(def);
 }
 
 static exit_status run(char **words) {
@@ -97,7 +102,7 @@ const subcommand SERVE_COMMAND = {
     .notes = "Operators may pause, step, restart and see everything. On a loopback address without\n"
              "a token, everyone is one; any other address needs a token. Prefer the environment's\n"
              "TACTUS_OPERATOR_TOKEN to the option, which other users of the machine can see.\n"
-             "docs/node.md is the manual.\n",
+             "docs/node.md is the manual, and docs/cluster.md tells how nodes share a world.\n",
     .takes = "one scene",
     .max_operands = 1,
     .run = run,

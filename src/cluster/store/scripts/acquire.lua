@@ -21,7 +21,7 @@ end
 local function check_identity(stored)
     check_layout(stored[1])
     if stored[2] ~= scene then
-        refuse('it was founded with another scene (%s; this node has %s)', stored[2], scene)
+        refuse('it was founded with another scene or other options (%s; this node has %s)', stored[2], scene)
     elseif stored[3] ~= game then
         refuse('it was founded with another game ("%s"; this node has "%s")', stored[3], game)
     elseif stored[5] ~= columns or stored[6] ~= rows or stored[7] ~= region_size then
