@@ -18,6 +18,8 @@ add_test_module(coins ../examples/starter/game.c)
 add_test_module(chase ../examples/starter/plain.c)
 
 if(TACTUS_PHYSICS)
+    add_test_module(bedlam node/modules/bedlam.c)
+    target_include_directories(test_module_bedlam PRIVATE .)
     add_test_folder(node * test_client test_support_cli)
 else()
     add_test_folder(node plain_* test_client test_support_cli)

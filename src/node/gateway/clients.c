@@ -92,9 +92,12 @@ void tac_client_expel(tac_server *server, tac_client *client, tac_goodbye reason
     tac_client_say_goodbye(server, client, reason, text_span(detail));
 }
 
+/* The socket stays open until the goodbye is acknowledged, or given up on. Whatever came to a closed one
+ * would reset the connection, and destroy what is still on its way. */
 static bool can_send(const tac_client *client) {
     const tac_feed *feed = &client->feed;
-    return client->goodbye || ((feed_has_records(feed) || feed->owes_sync) && tac_feed_has_room(feed));
+    if (!client->goodbye) return (feed_has_records(feed) || feed->owes_sync) && tac_feed_has_room(feed);
+    return feed_has_records(feed) || feed->last_acknowledged == feed->last_frame;
 }
 
 void tac_client_wake(tac_client *client) {

@@ -160,10 +160,20 @@ static tac_goodbye hear_piece(tac_server *server, tac_client *client, tac_span p
     return reason;
 }
 
+/* All else that is said after a goodbye is ignored. */
+static void hear_acknowledgements(tac_client *client, tac_span message) {
+    for (tac_client_record record; message.size > 0 && !tac_client_record_read(&message, &record);) {
+        if (record.type == TAC_CLIENT_ACK) tac_feed_acknowledge(&client->feed, record.number);
+    }
+}
+
 void tac_client_receive(tac_server *server, tac_client *client, tac_span piece) {
     server->traffic.bytes_received += piece.size;
-    if (client->goodbye) return;
-    tac_goodbye reason = hear_piece(server, client, piece);
-    if (reason) tac_client_expel(server, client, reason, tac_last_error());
+    if (client->goodbye) {
+        hear_acknowledgements(client, piece);
+    } else {
+        tac_goodbye reason = hear_piece(server, client, piece);
+        if (reason) tac_client_expel(server, client, reason, tac_last_error());
+    }
     tac_client_wake(client);
 }

@@ -25,7 +25,7 @@ typedef struct tac_feed {
     bool is_viewing, sees_all, owes_sync;
     uint64_t last_bulletin;
     tac_map links;         /* by slot */
-    tac_indices moved;     /* slots; some may since have left its view */
+    tac_indices moved;     /* links; some may since have ended */
     size_t view_size;      /* the bytes that its whole view may take to send */
     size_t peak_view_size; /* since the queue was last empty */
 } tac_feed;

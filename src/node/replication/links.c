@@ -22,34 +22,29 @@ tac_view_link *tac_links_find(const tac_relay *relay, const tac_feed *feed, uint
 static tac_view_link *add_link(tac_relay *relay, tac_feed *feed, uint32_t slot) {
     tac_indices *spare = &relay->free_links;
     uint32_t index = spare->count ? spare->items[spare->count - 1] : relay->links.count;
-    if (!TAC_RESERVE(TAC_HEAP, *spare, index + 1) || !TAC_EXTEND(TAC_HEAP, relay->links, index + 1) ||
-        !tac_map_put(&feed->links, slot, index))
+    tac_relayed *entity = &relay->entities.items[slot];
+    if (!TAC_RESERVE_ONE(TAC_HEAP, entity->links) || !TAC_RESERVE(TAC_HEAP, *spare, index + 1) ||
+        !TAC_EXTEND(TAC_HEAP, relay->links, index + 1) || !tac_map_put(&feed->links, slot, index))
         return NULL;
     if (spare->count) spare->count--;
 
-    tac_relayed *entity = &relay->entities.items[slot];
     relay->links.items[index] =
-        (tac_view_link){.feed = feed, .next = entity->first_link, .previous = TAC_NONE, .sent = entity->pose};
-    if (entity->first_link != TAC_NONE) relay->links.items[entity->first_link].previous = index;
-    entity->first_link = index;
-    entity->link_count++;
+        (tac_view_link){.feed = feed, .slot = slot, .place = entity->links.count, .sent = entity->pose};
+    *TAC_PUSH(entity->links) = index;
     resize_view(feed, 0, view_size_of(entity->description));
     return &relay->links.items[index];
 }
 
-static void remove_link(tac_relay *relay, const tac_view_link *link, uint32_t slot) {
-    tac_relayed *entity = &relay->entities.items[slot];
-    tac_view_link *links = relay->links.items;
-    if (link->next != TAC_NONE) links[link->next].previous = link->previous;
-    if (link->previous != TAC_NONE) {
-        links[link->previous].next = link->next;
-    } else {
-        entity->first_link = link->next;
-    }
-    entity->link_count--;
+static void remove_link(tac_relay *relay, tac_view_link *link) {
+    tac_relayed *entity = &relay->entities.items[link->slot];
+    uint32_t last = entity->links.items[--entity->links.count];
+    entity->links.items[link->place] = last;
+    relay->links.items[last].place = link->place;
+    if (entity->links.count == 0) TAC_RELEASE(TAC_HEAP, entity->links);
     resize_view(link->feed, view_size_of(entity->description), 0);
-    tac_map_remove(&link->feed->links, slot);
-    *TAC_PUSH(relay->free_links) = (uint32_t)(link - links);
+    tac_map_remove(&link->feed->links, link->slot);
+    link->feed = NULL;
+    *TAC_PUSH(relay->free_links) = (uint32_t)(link - relay->links.items);
 }
 
 static tac_span data_for(const tac_view_link *link, const tac_description *description) {
@@ -123,7 +118,7 @@ void tac_links_show(tac_relay *relay, tac_feed *feed, uint32_t slot, bool with_d
 }
 
 void tac_links_end(tac_relay *relay, tac_feed *feed, uint32_t slot, tac_despawn_cause cause) {
-    const tac_view_link *link = tac_links_find(relay, feed, slot);
+    tac_view_link *link = tac_links_find(relay, feed, slot);
     if (!link) return;
     uint8_t reason = cause == TAC_GONE_DESPAWNED ? TAC_SHOWN_DESPAWNED : TAC_WIRE_REASON_OUT_OF_VIEW;
     write_contacts(relay, feed, slot, (tac_shown_event){.kind = TAC_SHOWN_STOP, .reason = reason, .time = 1});
@@ -131,7 +126,7 @@ void tac_links_end(tac_relay *relay, tac_feed *feed, uint32_t slot, tac_despawn_
     put_var(&fields, slot);
     put_u8(&fields, cause);
     feed_write_fields(feed, TAC_SERVER_DESPAWN, &fields);
-    remove_link(relay, link, slot);
+    remove_link(relay, link);
 }
 
 void tac_links_end_all(tac_relay *relay, tac_feed *feed, bool silently) {
@@ -139,7 +134,7 @@ void tac_links_end_all(tac_relay *relay, tac_feed *feed, bool silently) {
         /* A removal may move a later cell into this one. */
         for (const tac_map_cell *cell = &feed->links.cells[i]; cell->taken;) {
             if (silently) {
-                remove_link(relay, &relay->links.items[cell->value], (uint32_t)cell->key);
+                remove_link(relay, &relay->links.items[cell->value]);
             } else {
                 tac_links_end(relay, feed, (uint32_t)cell->key, TAC_GONE_OUT_OF_VIEW);
             }
@@ -158,9 +153,8 @@ void tac_links_describe(tac_relay *relay, uint32_t slot, tac_description *descri
     tac_description *old = entity->description;
     bool new_look = !spans_equal(description_look(old), description_look(description));
     bool new_data = !spans_equal(description_data(old), description_data(description));
-    for (uint32_t i = entity->first_link; (new_look || new_data) && i != TAC_NONE;
-         i = relay->links.items[i].next) {
-        const tac_view_link *link = &relay->links.items[i];
+    for (uint32_t i = 0; (new_look || new_data) && i < entity->links.count; i++) {
+        const tac_view_link *link = &relay->links.items[entity->links.items[i]];
         resize_view(link->feed, view_size_of(old), view_size_of(description));
         if (new_look) write_look(link->feed, slot, description);
         if (new_data && link->with_data) write_data(link->feed, slot, description_data(description));
@@ -173,10 +167,10 @@ void tac_links_move(tac_relay *relay, const tac_update *update) {
     tac_relayed *entity = &relay->entities.items[update->slot];
     if (wire_poses_equal(&entity->pose, &update->pose)) return;
     entity->pose = update->pose;
-    for (uint32_t i = entity->first_link; i != TAC_NONE; i = relay->links.items[i].next) {
-        tac_view_link *link = &relay->links.items[i];
-        if (!link->has_moved && !TAC_APPEND(TAC_HEAP, link->feed->moved, update->slot))
-            link->feed->failed = true;
+    for (uint32_t i = 0; i < entity->links.count; i++) {
+        uint32_t index = entity->links.items[i];
+        tac_view_link *link = &relay->links.items[index];
+        if (!link->has_moved && !TAC_APPEND(TAC_HEAP, link->feed->moved, index)) link->feed->failed = true;
         link->has_moved = true;
         link->teleported |= update->teleported;
     }
@@ -185,10 +179,11 @@ void tac_links_move(tac_relay *relay, const tac_update *update) {
 void tac_links_report(const tac_relay *relay, const tac_shown_event *event, const uint32_t slots[2]) {
     /* Everyone watches the floor, so go by the side with fewer watchers. */
     const tac_relayed *entities = relay->entities.items;
-    int side = entities[slots[1]].link_count < entities[slots[0]].link_count;
+    int side = entities[slots[1]].links.count < entities[slots[0]].links.count;
     tac_fields fields = {0};
-    for (uint32_t i = entities[slots[side]].first_link; i != TAC_NONE; i = relay->links.items[i].next) {
-        tac_feed *feed = relay->links.items[i].feed;
+    const tac_indices *links = &entities[slots[side]].links;
+    for (uint32_t i = 0; i < links->count; i++) {
+        tac_feed *feed = relay->links.items[links->items[i]].feed;
         if (!tac_links_find(relay, feed, slots[1 - side])) continue;
         if (fields.size == 0) tac_put_event(&fields, event, slots);
         feed_write_fields(feed, TAC_SERVER_EVENT, &fields);
@@ -204,9 +199,9 @@ static void flush_poses(tac_buffer *poses, tac_feed *feed) {
 void tac_links_write_poses(tac_relay *relay, tac_feed *feed) {
     tac_codec writer = codec_writer(TAC_HEAP, &relay->scratch);
     for (uint32_t i = 0; i < feed->moved.count; i++) {
-        uint32_t slot = feed->moved.items[i];
-        tac_view_link *link = tac_links_find(relay, feed, slot);
-        if (!link) continue;
+        tac_view_link *link = &relay->links.items[feed->moved.items[i]];
+        if (link->feed != feed) continue;
+        uint32_t slot = link->slot;
         const tac_wire_pose *pose = &relay->entities.items[slot].pose;
         if (!wire_poses_equal(&link->sent, pose)) {
             tac_fields fields = {0};

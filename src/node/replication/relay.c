@@ -79,8 +79,7 @@ static bool apply_update(tac_relay *relay, tac_update *update) {
         if (update->description) tac_links_describe(relay, update->slot, update->description);
         tac_links_move(relay, update);
     } else {
-        *entity =
-            (tac_relayed){.description = update->description, .first_link = TAC_NONE, .pose = update->pose};
+        *entity = (tac_relayed){.description = update->description, .pose = update->pose};
         for (uint32_t i = 0; i < relay->seeing_all.count; i++)
             tac_links_show(relay, relay->seeing_all.items[i], update->slot, true);
     }
@@ -138,8 +137,8 @@ static void sweep_borrowed_contacts(tac_relay *relay) {
 
 static void apply_despawn(tac_relay *relay, uint32_t slot) {
     tac_relayed *entity = &relay->entities.items[slot];
-    while (entity->first_link != TAC_NONE)
-        tac_links_end(relay, relay->links.items[entity->first_link].feed, slot, TAC_GONE_DESPAWNED);
+    while (entity->links.count > 0)
+        tac_links_end(relay, relay->links.items[entity->links.items[0]].feed, slot, TAC_GONE_DESPAWNED);
     for (uint32_t edge; (edge = first_open_edge(&relay->contacts, slot)) != TAC_NONE;)
         tac_open_contacts_remove(&relay->contacts, edge / 2);
     tac_description_destroy(entity->description);

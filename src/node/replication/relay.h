@@ -9,15 +9,16 @@
 #include "node/replication/feed.h"
 
 typedef struct tac_view_link {
-    tac_feed *feed;
-    uint32_t next, previous; /* among the entity's links */
+    tac_feed *feed; /* NULL for a free record */
+    uint32_t slot;
+    uint32_t place; /* among the entity's links */
     bool with_data, has_moved, teleported;
     tac_wire_pose sent;
 } tac_view_link;
 
 typedef struct tac_relayed {
     tac_description *description; /* NULL for an empty slot */
-    uint32_t first_link, link_count;
+    tac_indices links;
     tac_wire_pose pose;
 } tac_relayed;
 

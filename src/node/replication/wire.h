@@ -20,12 +20,13 @@ static const tac_wire_pose TAC_WIRE_ORIGIN = {.largest = 3};
 tac_wire_pose tac_wire_pose_of(const tac_entity *entity, bool asleep);
 
 static inline bool wire_rotations_equal(const tac_wire_pose *a, const tac_wire_pose *b) {
-    return a->largest == b->largest && memcmp(a->rotation, b->rotation, sizeof a->rotation) == 0;
+    return a->largest == b->largest && a->rotation[0] == b->rotation[0] && a->rotation[1] == b->rotation[1] &&
+           a->rotation[2] == b->rotation[2];
 }
 
 static inline bool wire_poses_equal(const tac_wire_pose *a, const tac_wire_pose *b) {
-    return memcmp(a->position, b->position, sizeof a->position) == 0 && wire_rotations_equal(a, b) &&
-           a->asleep == b->asleep;
+    return a->position[0] == b->position[0] && a->position[1] == b->position[1] &&
+           a->position[2] == b->position[2] && wire_rotations_equal(a, b) && a->asleep == b->asleep;
 }
 
 /* A few fields of bounded size. It starts with `size` 0. */

@@ -141,7 +141,8 @@ bool client_pump(node_client *client, int milliseconds) {
         client_disconnect(client);
         return false;
     }
-    if (client->last_frame - client->acknowledged_frame >= (client->acks_with_inputs ? FRAMES_PER_ACK : 1)) {
+    if (client->last_frame - client->acknowledged_frame >=
+        (client->acks_with_inputs && !client->goodbye ? FRAMES_PER_ACK : 1)) {
         tac_buffer message = {0};
         tac_codec writer = codec_writer(TAC_HEAP, &message);
         write_ack(client, &writer);
