@@ -147,6 +147,7 @@ class Cluster:
         self.serve_words = list(serve_words)
         self.program = BUILD / "tactus"
         self.nodes: list[Node] = []
+        self.start_count = 0
 
     def world_words(self) -> list[str]:
         return ["--cluster", self.redis.url, "--world", WORLD]
@@ -161,11 +162,15 @@ class Cluster:
             *self.serve_words,
             *words,
         ]
-        self.nodes.append(Node(command, self.folder / f"node-{len(self.nodes)}.log", environment))
+        self.start_count += 1
+        self.nodes.append(Node(command, self.folder / f"node-{self.start_count}.log", environment))
         return self.nodes[-1]
 
     def running_nodes(self) -> list[Node]:
         return [node for node in self.nodes if node.is_running()]
+
+    def forget_ended_nodes(self) -> None:
+        self.nodes = self.running_nodes()
 
     def ask(self, action: str) -> Any:  # noqa: ANN401
         """What `tactus cluster ACTION --json` prints, or None if it cannot reach the world."""

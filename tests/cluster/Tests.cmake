@@ -26,20 +26,11 @@ target_compile_definitions(test_carousel PRIVATE TACTUS_PHYSICS=$<BOOL:${TACTUS_
 
 add_custom_target(fault_tests DEPENDS tactus_command tactus_faulty test_carousel)
 
-# Each function test_NAME of a file test_*.py is a test.
-file(GLOB files CONFIGURE_DEPENDS cluster/faults/test_*.py)
-if(NOT TACTUS_PHYSICS)
-    list(FILTER files EXCLUDE REGEX "/test_(physics|stored)\\.py$")
+set(modules test_safeguards test_faults)
+if(TACTUS_PHYSICS)
+    list(PREPEND modules test_physics)
+    list(APPEND modules test_stored)
 endif()
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
-foreach(file IN LISTS files)
-    cmake_path(GET file STEM module)
-    file(STRINGS "${file}" names REGEX "^def test_")
-    list(TRANSFORM names REPLACE "^def test_([a-z0-9_]+).*" "\\1")
-    foreach(name IN LISTS names)
-        add_test(NAME faults/${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/cluster/faults"
-                 COMMAND python3 -B -c "import ${module} as tests\ntests.test_${name}()")
-        set_property(TEST faults/${name} PROPERTY ENVIRONMENT
-                     "TACTUS_BUILD=${PROJECT_BINARY_DIR}" "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")
-    endforeach()
-endforeach()
+add_test(NAME cluster/faults COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/cluster/faults/runner.py" ${modules})
+set_tests_properties(cluster/faults PROPERTIES
+    COST 100 ENVIRONMENT "TACTUS_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")

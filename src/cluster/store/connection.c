@@ -65,10 +65,15 @@ void tac_redis_destroy(tac_redis *redis) {
     tac_release(allocator, redis, sizeof *redis);
 }
 
+/* A test that takes a safeguard away also lifts the checks that would stop the damage short of the audit. */
 static tac_redis_result queue_script(tac_link *link, tac_script script) {
-    const char *parts[] = {SCRIPTS[script].first_line, (const char *)COMMON,
+    const char *parts[] = {SCRIPTS[script].first_line,
+                           (const char *)COMMON,
                            tac_safeguard("token") ? NULL : "fence = function() end\n",
-                           (const char *)SCRIPTS[script].library, (const char *)SCRIPTS[script].body};
+                           tac_safeguard("token") && tac_safeguard("crash") ? NULL
+                                                                            : "insist = function() end\n",
+                           (const char *)SCRIPTS[script].library,
+                           (const char *)SCRIPTS[script].body};
     tac_buffer text = {0};
     tac_codec writer = codec_writer(link->allocator, &text);
     for (size_t i = 0; i < TAC_COUNT_OF(parts); i++) {

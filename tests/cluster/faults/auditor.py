@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rig import REGIONS, Rig
+from rig import REGIONS, NodeError, Rig
 from witnesses import Report
 
 # A spark lives for at most 45 ticks. After that only letters are under way.
@@ -69,6 +69,7 @@ def check_witnesses(rig: Rig, reports: list[Report]) -> Iterator[str]:
 def restore_and_rest(rig: Rig) -> None:
     for node in rig.cluster.running_nodes():
         node.kill()
+    rig.cluster.forget_ended_nodes()
     # Nobody is left to be wronged by this, and some tests have leases of minutes.
     for region in REGIONS:
         rig.redis.command("HSET", "tactus:{local}:regions", f"{region}:deadline", "0")
@@ -80,9 +81,7 @@ def restore_and_rest(rig: Rig) -> None:
     rig.wait("the last inputs", lambda: all(p.acknowledged == p.sent or p.grievances for p in rig.players))
 
 
-def check_books(rig: Rig, walkers: Iterable[int] = ()) -> tuple[list[str], list[Report]]:
-    """End the game. Return what is wrong by its books and its witnesses, and the last reports."""
-    restore_and_rest(rig)
+def settle(rig: Rig, walkers: Iterable[int]) -> tuple[list[str], list[Report]]:
     riders = {*range(rig.riders), *walkers, *(player.number for player in rig.players)}
     findings: list[str] = []
     reports: list[Report] = []
@@ -102,9 +101,20 @@ def check_books(rig: Rig, walkers: Iterable[int] = ()) -> tuple[list[str], list[
     return findings, reports
 
 
+def check_books(rig: Rig, walkers: Iterable[int] = ()) -> tuple[list[str], list[Report]]:
+    """End the game. Return what is wrong by its books and its witnesses, and the last reports."""
+    try:
+        restore_and_rest(rig)
+        return settle(rig, walkers)
+    except NodeError:
+        return [f"C4: a region cannot be restored: {rig.failed_nodes()[0].output().splitlines()[-1]}"], []
+
+
 def audit(rig: Rig, walkers: Iterable[int] = ()) -> dict[str, Any]:
     """Fail unless every guarantee holds. Return Redis's totals, with the game's last reports."""
+    assert not rig.failed_nodes()
     findings, reports = check_books(rig, walkers)
+    assert not findings, "\n".join(findings)
     verdict = rig.verdict()
     findings += verdict["breaches"]
     findings += [

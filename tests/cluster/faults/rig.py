@@ -22,6 +22,10 @@ LONG_LEASE = 600.0
 T = TypeVar("T")
 
 
+class NodeError(ClusterError):
+    """A node has ended by itself."""
+
+
 class Rig:
     def __init__(self, cluster: Cluster, riders: int, lease: float) -> None:
         self.cluster = cluster
@@ -66,9 +70,7 @@ class Rig:
 
         def guarded() -> T | None:
             for node in self.failed_nodes():
-                raise ClusterError(
-                    f"a node ended with status {node.child.returncode}:\n{node.output()[-3000:]}"
-                )
+                raise NodeError(f"a node ended with status {node.child.returncode}:\n{node.output()[-3000:]}")
             return probe()
 
         return wait_for(what, guarded)

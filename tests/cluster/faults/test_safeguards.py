@@ -1,28 +1,36 @@
 """The audits must fail when a safeguard is taken away. If they did not, their passing would prove nothing."""
 
+import contextlib
 import random
 
 import mishaps
 from auditor import check_books
 from local_cluster import BUILD
-from rig import FAULTY, carousel
+from rig import FAULTY, NodeError, carousel
 
 ATTEMPTS = 10
 
 
-def expect_both_audits_to_fail(safeguard, mishap):
-    with carousel(without=safeguard, checkpoint_ticks=60) as rig:
-        chance = random.Random(7)
-        for _ in range(ATTEMPTS):
+def wreck(rig, mishap):
+    """Return the breaches that `tactus cluster audit` finds. A wrecked world may well end its nodes."""
+    chance = random.Random(7)
+    for _ in range(ATTEMPTS):
+        with contextlib.suppress(NodeError):
             rig.run(20)
             mishap(rig, chance)
             rig.run(6)
-            if not (verdict := rig.cluster.ask("audit"))["ok"]:
-                break
-        assert verdict["breaches"], "tactus cluster audit noticed nothing"
+        if breaches := rig.cluster.ask("audit")["breaches"]:
+            return breaches
+    return []
+
+
+def expect_both_audits_to_fail(safeguard, mishap):
+    with carousel(without=safeguard, checkpoint_ticks=60) as rig:
+        breaches = wreck(rig, mishap)
+        assert breaches, "tactus cluster audit noticed nothing"
         findings, _ = check_books(rig)
         assert findings, "the game's books and the witnesses noticed nothing"
-        print(*verdict["breaches"][:3], *findings[:3], sep="\n")
+        print(breaches[0], findings[0], sep="\n")
 
 
 def test_the_audits_fail_without_the_token_check():

@@ -53,11 +53,11 @@ local inbox_key, trimmed = KEYS[FIRST_INBOX + here], get_number(here, 'trimmed')
 local journal, holdings, taken = read_records(get_number(here, 'taken'))
 local outcome = judge(read_deeds(deeds), here, #KEYS - FIRST_INBOX + 1, get_number(here, 'tick'), directory_key,
     contacts_key)
-assert(taken <= get_number(here, 'posted') and fetched >= trimmed, 'the position in the inbox is impossible')
+insist(taken <= get_number(here, 'posted') and fetched >= trimmed, 'the position in the inbox is impossible')
 if switches then
-    assert(get(here, 'upload') == ARGV[8] and redis.call('LLEN', new_checkpoint_key) == piece_count
+    insist(get(here, 'upload') == ARGV[8] and redis.call('LLEN', new_checkpoint_key) == piece_count
         and redis.call('LLEN', new_census_key) == piece_count, 'the checkpoint is not all here')
-    assert(checkpoint_tick <= outcome.tick and checkpoint_tick >= get_number(here, 'checkpoint')
+    insist(checkpoint_tick <= outcome.tick and checkpoint_tick >= get_number(here, 'checkpoint')
         and checkpoint_taken <= taken and checkpoint_taken >= trimmed, 'the checkpoint is outside the journal')
 end
 

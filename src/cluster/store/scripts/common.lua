@@ -42,6 +42,13 @@ local function fence()
     end
 end
 
+-- For what only a holder whose memory has parted from these records could get wrong.
+local function insist(holds, otherwise)
+    if not holds then
+        refuse('a commit for region %s does not fit what is stored: %s', ARGV[1], otherwise)
+    end
+end
+
 local function renew()
     set(ARGV[1], { deadline = now_ms() + ARGV[3] })
 end
