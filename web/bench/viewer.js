@@ -2,13 +2,14 @@
 //
 // usage: node web/bench/viewer.js [ENTITIES [MOVING...]]
 //
-// The GPU is left out: draw calls are made with no instances, so that a machine without one keeps its frame rate.
+// The GPU is left out: the calls that draw instances are skipped, so that a machine without one keeps its frame rate.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { launchBrowser, openViewer } from "../test/support/browser.js";
-import { sceneFile, serve } from "../test/support/node.js";
+import { sceneFile, serve, until } from "../test/support/node.js";
 
 /** @import { Page } from "playwright-core" */
+/** @import { Viewer } from "../viewer/viewer.js" */
 
 const TICK_RATE = 20;
 const WARM_UP_MS = 2000;
@@ -25,6 +26,24 @@ function grid(id, count, rest) {
     return count > 0
         ? [{ id, shape, repeat: { count: [ROW, 1, count / ROW], step: [3, 0, 3] }, ...rest }]
         : [];
+}
+
+/**
+ * Runs in the page. Makes every frame draw, and returns the list that their milliseconds go to.
+ * @param {Viewer} viewer
+ */
+function timeFrames(viewer) {
+    Object.assign(viewer.stage.renderer.getContext(), { drawElementsInstanced() {} });
+    const draw = viewer.drawFrame.bind(viewer);
+    /** @type {number[]} */
+    const times = [];
+    viewer.drawFrame = () => {
+        const start = performance.now();
+        viewer.stage.invalidate();
+        draw();
+        times.push(performance.now() - start);
+    };
+    return times;
 }
 
 /**
@@ -59,31 +78,25 @@ async function measure(browser, count, moving) {
         ];
         const world = { tick_rate: TICK_RATE, step_rate: TICK_RATE };
         const { url } = await serve(scope, await sceneFile(scope, { world, entities }));
+        /** @type {Page} */
         const page = await openViewer(scope, browser, url, { deviceScaleFactor: 0.25 });
-        await page.evaluate(`{
-            viewer.stage.renderer.getContext().drawElementsInstanced = () => {};
-            const draw = viewer.drawFrame.bind(viewer);
-            globalThis.times = [];
-            viewer.drawFrame = () => {
-                const start = performance.now();
-                viewer.stage.invalidate();
-                draw();
-                times.push(performance.now() - start);
-            };
-        }`);
-        await page.waitForFunction(`viewer.stage.figures.instances.size === ${count}`);
+        /** @type {import("playwright-core").JSHandle<Viewer>} */
+        const viewer = await page.evaluateHandle(() => Reflect.get(globalThis, "viewer"));
+        const frameTimes = await viewer.evaluateHandle(timeFrames);
+        await until(() => viewer.evaluate(({ stage }, all) => stage.figures.instances.size === all, count));
         await sleep(WARM_UP_MS);
 
         const read = await startMeter(page);
-        await page.evaluate("times.length = 0");
-        const before = await read();
+        await frameTimes.evaluate((list) => void list.splice(0));
+        const readTick = () => viewer.evaluate(({ client }) => client.tick);
+        const [before, firstTick] = [await read(), await readTick()];
         await sleep(MEASURE_MS);
-        const { busy, heap } = await read();
-        /** @type {number[]} */
-        const times = await page.evaluate("times.sort((a, b) => a - b)");
+        const [{ busy, heap }, lastTick] = [await read(), await readTick()];
+        const times = (await frameTimes.jsonValue()).sort((a, b) => a - b);
         return {
             entities: count,
             moving,
+            ticks: lastTick - firstTick,
             frames: times.length,
             "median ms a frame": Number(times[times.length >> 1].toFixed(1)),
             "all work, ms a second": Math.round((1e6 * (busy - before.busy)) / MEASURE_MS),

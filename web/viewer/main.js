@@ -78,8 +78,8 @@ function connectTokens(viewer) {
     byId("cancel-tokens").onclick = () => dialog.close();
     dialog.onsubmit = (event) => {
         event.preventDefault();
+        if (!viewer.credentials.setTokens(token.value, operatorToken.value)) return;
         dialog.close();
-        viewer.credentials.update({ token: token.value, operatorToken: operatorToken.value });
         viewer.connect(viewer.playing);
     };
     addEventListener(

@@ -58,7 +58,7 @@ export class Viewer {
      */
     connect(play) {
         const old = this.client;
-        if (!play) this.credentials.update({ player: null });
+        if (!play) this.credentials.setPlayer(null);
         this.client = this.#open(play);
         void old.close({ leave: !play });
         for (const entity of [...this.stage.figures.instances.keys()]) this.stage.figures.hide(entity);
@@ -160,12 +160,12 @@ export class Viewer {
         });
         on("tick", (_, seconds) => this.#graph.add(seconds));
         on("message", (bytes) => this.#takeMessage(parseJson(bytes) ?? {}));
-        on("admitted", (player) => this.credentials.update({ player }));
+        on("admitted", (player) => this.credentials.setPlayer(player));
         on("state", (state, goodbye) => {
             if (goodbye?.reason === "restarted") for (const panel of [this.#log, this.#hud]) panel.clear();
             if (state === "live") this.#chooseView();
             if (state !== "closed") return;
-            this.credentials.update({ player: null });
+            this.credentials.setPlayer(null);
             this.playing = false;
             this.steering.steer(null);
             this.setCamera("orbit");

@@ -1,4 +1,5 @@
 // Opens the viewer in headless Chromium: the one that CHROMIUM names, or else the one on the PATH.
+// @ts-nocheck: the benchmark imports this, but tests have no types.
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";

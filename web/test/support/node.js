@@ -1,4 +1,5 @@
 // Runs the real binary, from the build folder that TACTUS_BUILD names.
+// @ts-nocheck: the benchmark imports this, but tests have no types.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";

@@ -32,12 +32,16 @@ export class Batch {
     #buffer = new InstancedInterleavedBuffer(this.#floats, STRIDE);
     /** @type {Set<number>} */
     #writtenPages = new Set();
+    #lastPage = -1; // Entities mostly move in the order that they came, which spares the set.
+    #onWrite;
 
     /**
      * @param {Model} model
      * @param {boolean} glass
+     * @param {(batch: Batch) => void} onWrite Called when it comes to need a `flush`.
      */
-    constructor(model, glass) {
+    constructor(model, glass, onWrite) {
+        this.#onWrite = onWrite;
         this.model = model;
         this.glass = glass;
         this.mesh = new Mesh(new InstancedBufferGeometry(), materialFor(model, glass));
@@ -65,7 +69,6 @@ export class Batch {
     /** @param {Slot} slot */
     remove(slot) {
         const last = /** @type {Slot} */ (this.#slots.pop());
-        if (last === slot) return;
         this.#floats.copyWithin(this.#write(slot), last.index * STRIDE, (last.index + 1) * STRIDE);
         last.index = slot.index;
         this.#slots[slot.index] = last;
@@ -93,15 +96,16 @@ export class Batch {
         this.#floats[start + 3] = strength;
     }
 
-    /** Call before each draw. */
+    /** Hands what was written to the next draw. */
     flush() {
         this.mesh.geometry.instanceCount = this.count;
         const page = PAGE * STRIDE;
         for (const number of this.#writtenPages) {
             this.#buffer.addUpdateRange(number * page, Math.min(page, this.#floats.length - number * page));
         }
-        this.#buffer.needsUpdate = this.#writtenPages.size > 0;
+        this.#buffer.needsUpdate = true;
         this.#writtenPages.clear();
+        this.#lastPage = -1;
     }
 
     dispose() {
@@ -114,7 +118,10 @@ export class Batch {
      * @returns {number} Where its floats start.
      */
     #write(slot) {
-        this.#writtenPages.add(Math.floor(slot.index / PAGE));
+        const page = Math.floor(slot.index / PAGE);
+        if (this.#lastPage < 0) this.#onWrite(this);
+        if (page !== this.#lastPage) this.#writtenPages.add(page);
+        this.#lastPage = page;
         return slot.index * STRIDE;
     }
 

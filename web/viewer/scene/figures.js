@@ -86,10 +86,7 @@ export class Figures {
 
     /** @param {Entity} entity */
     hide(entity) {
-        for (const { batch, slot } of this.instances.get(entity) ?? []) {
-            batch.remove(slot);
-            this.#written.add(batch);
-        }
+        for (const { batch, slot } of this.instances.get(entity) ?? []) batch.remove(slot);
         this.instances.delete(entity);
         this.labels.delete(entity);
     }
@@ -99,7 +96,6 @@ export class Figures {
         for (const { part, batch, slot } of this.instances.get(entity) ?? []) {
             locatePart(entity, part, this.#origin, place, turn);
             batch.move(slot, place, turn);
-            this.#written.add(batch);
         }
     }
 
@@ -157,7 +153,7 @@ export class Figures {
         const batches = this.#batches[glass ? "glass" : "solid"];
         let batch = batches.get(model);
         if (!batch) {
-            batch = new Batch(model, glass);
+            batch = new Batch(model, glass, (written) => this.#written.add(written));
             batches.set(model, batch);
             this.group.add(batch.mesh);
         }
