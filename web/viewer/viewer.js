@@ -113,7 +113,7 @@ export class Viewer {
             if (frames && this.#framingsLeft-- > 0) this.frameWorld();
         }
         this.#showBorders();
-        this.#status.refresh(client, this.playing);
+        this.#status.refresh(client, this.playing, this.#sentView === "world");
         this.#inspector.refresh(stage.figures.selected);
         this.#log.refresh();
         this.#graph.refresh(1 / client.node.tickRate);

@@ -31,8 +31,9 @@ export class StatusPanel {
     /**
      * @param {Client} client
      * @param {boolean} playing
+     * @param {boolean} seesAll If so, the node's own count is only an older one.
      */
-    refresh(client, playing) {
+    refresh(client, playing, seesAll) {
         const { state, node, status } = client;
         const shown = state === "live" && status.paused ? "paused" : state;
         byId("state").dataset.state = shown;
@@ -41,8 +42,9 @@ export class StatusPanel {
         document.title = node.title ? `${shortened(node.title)} · Tactus` : "Tactus";
 
         setText(byId("tick"), client.tick.toLocaleString("en"));
-        const counts = new Set([client.entities.size, Math.max(status.entities, client.entities.size)]);
-        setText(byId("entities"), [...counts].map((count) => count.toLocaleString("en")).join(" of "));
+        const inView = client.entities.size;
+        const counts = seesAll || status.entities <= inView ? [inView] : [inView, status.entities];
+        setText(byId("entities"), counts.map((count) => count.toLocaleString("en")).join(" of "));
         setText(byId("clients"), status.clients.toLocaleString("en"));
         this.#showTraffic(client);
         this.#showNotice(client);

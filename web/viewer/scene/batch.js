@@ -68,10 +68,11 @@ export class Batch {
 
     /** @param {Slot} slot */
     remove(slot) {
-        const last = /** @type {Slot} */ (this.#slots.pop());
+        const last = this.#slots[this.count - 1];
         this.#floats.copyWithin(this.#write(slot), last.index * STRIDE, (last.index + 1) * STRIDE);
         last.index = slot.index;
         this.#slots[slot.index] = last;
+        this.#slots.pop();
     }
 
     /**
