@@ -22,4 +22,5 @@ if(TACTUS_BUILD_COMMAND)
     target_compile_definitions(bench_load PRIVATE
         TACTUS_COMMAND="$<TARGET_FILE:tactus_command>" LOAD_GAME="$<TARGET_FILE:bench_plaza>")
     add_dependencies(bench_load tactus_command bench_plaza)
+    add_test(NAME bench/load COMMAND bench_load 20 1 10) # it fails if the node breaks the protocol
 endif()

@@ -1,6 +1,7 @@
 """A node under the load generator of load/, which shares the machine with it."""
 
 from math import inf
+from subprocess import CalledProcessError
 
 from growth import largest_within
 from options import Options
@@ -50,7 +51,13 @@ def most(options: Options, report: Report) -> None:
     def cost(steps: int) -> float:
         if steps * CLIENT_STEP > MOST_CLIENTS:
             return inf
-        result = generate(options, steps * CLIENT_STEP, 10).summary
+        try:
+            result = generate(options, steps * CLIENT_STEP, 10).summary
+        except CalledProcessError:
+            if steps * CLIENT_STEP <= CLIENTS:
+                raise
+            table.add(str(steps * CLIENT_STEP), "", "", "", "the generator gave up")
+            return TICK_TARGET * 1.2
         p99: float = result["tick_ms"]["p99"]
         keeps_up = result["updates_a_second"] >= LEAST_UPDATES and result["drops"] == 0
         table.add(

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <stdbool.h>
 
+#include "support/utf8.h"
+
 enum { REPLACEMENT_CHARACTER = 0xFFFD, ESCAPE_COLUMNS = sizeof "\\u0000" - 1 };
 
 typedef struct character {
@@ -13,17 +15,9 @@ typedef struct character {
 } character;
 
 static character first_character(const char *text) {
-    const unsigned char *bytes = (const unsigned char *)text;
-    const character invalid = {REPLACEMENT_CHARACTER, 1, false};
-    if (bytes[0] < 0x80) return (character){bytes[0], 1, true};
-    if (bytes[0] < 0xC2 || bytes[0] > 0xF4) return invalid;
-    size_t size = 2U + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    uint32_t code = bytes[0] & (0x7FU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) return invalid;
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    return (character){code, size, true};
+    uint32_t code = 0;
+    size_t size = utf8_read((const unsigned char *)text, SIZE_MAX, &code);
+    return size ? (character){code, size, true} : (character){REPLACEMENT_CHARACTER, 1, false};
 }
 
 static bool is_between(uint32_t code, uint32_t first, uint32_t last) {

@@ -1,15 +1,15 @@
 #include "node/reception.h"
 
-#include <arpa/inet.h>
 #include <sha2.h>
 #include <string.h>
 
+#include "node/gateway/listener.h"
 #include "node/log.h"
 #include "support/error.h"
 #include "support/pace.h"
 #include "support/sized.h"
 
-enum { SECONDS_A_DAY = 86400, LOOPBACK_NETWORK = 127 };
+enum { SECONDS_A_DAY = 86400 };
 
 void tac_node_def_init(tac_node_def *def, size_t size) {
     static const tac_node_def defaults = {
@@ -18,18 +18,8 @@ void tac_node_def_init(tac_node_def *def, size_t size) {
 }
 
 static bool check_address(const tac_node_def *def) {
-    struct in_addr four;
-    struct in6_addr six;
     bool is_loopback = false;
-    if (inet_pton(AF_INET, def->bind, &four) == 1) {
-        is_loopback = ntohl(four.s_addr) >> 24 == LOOPBACK_NETWORK;
-    } else if (inet_pton(AF_INET6, def->bind, &six) == 1) {
-        is_loopback = memcmp(&six, &in6addr_loopback, sizeof six) == 0;
-    } else {
-        tac_fail(TAC_ERR_ARGUMENT, "bind: must be an IP address such as 127.0.0.1 or ::, not \"%s\"",
-                 def->bind);
-        return false;
-    }
+    if (!tac_check_address(def->bind, &is_loopback)) return false;
     if (is_loopback || def->operator_token) return true;
     tac_fail(TAC_ERR_ARGUMENT, "operator_token: is required, as other machines can reach %s", def->bind);
     return false;

@@ -1,19 +1,18 @@
 #include "node/gateway/access.h"
 
-#include <arpa/inet.h>
 #include <ctype.h>
 #include <strings.h>
 
+#include "node/gateway/listener.h"
 #include "support/error.h"
 
-enum { MAX_NODE_ORIGINS = 1024, LOOPBACK_NETWORK = 127 };
+enum { MAX_NODE_ORIGINS = 1024 };
 
 static const char LOOPBACK[] = "localhost";
 
 static bool names_loopback(const char *host) {
-    struct in_addr address;
-    if (inet_pton(AF_INET, host, &address) == 1) return ntohl(address.s_addr) >> 24 == LOOPBACK_NETWORK;
-    return strcmp(host, "[::1]") == 0;
+    bool is_loopback = false;
+    return strcmp(host, "[::1]") == 0 || (tac_check_address(host, &is_loopback) && is_loopback);
 }
 
 static bool is_loopback(const tac_origin *origin) {

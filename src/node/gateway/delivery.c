@@ -57,7 +57,8 @@ static void deliver_bulletin(tac_server *server, tac_bulletin *bulletin) {
         for (uint32_t i = 0; i < server->clients.count; i++)
             tac_relay_drop_feed(&server->relay, &server->clients.items[i]->feed);
         close_up_to(server, UINT64_MAX, TAC_GOODBYE_UNAVAILABLE);
-        server->has_lost_track = server->exchange->is_broken = true;
+        server->has_lost_track = true;
+        server->exchange->is_broken = true;
         return;
     }
     give_answers(server, bulletin, false);

@@ -26,7 +26,7 @@ static bool prepare(int descriptor) {
     return fcntl(descriptor, F_SETFD, FD_CLOEXEC) == 0 && fcntl(descriptor, F_SETFL, O_NONBLOCK) == 0;
 }
 
-/* Returns its size, or 0 if the text is not an address. */
+/* Returns its size; or 0, with the last error set, if the text is not an address. */
 static socklen_t read_address(const char *text, uint16_t port, socket_address *address, bool *is_loopback) {
     memset(address, 0, sizeof *address);
     if (inet_pton(AF_INET, text, &address->four.sin_addr) == 1) {
@@ -35,11 +35,19 @@ static socklen_t read_address(const char *text, uint16_t port, socket_address *a
         *is_loopback = ntohl(address->four.sin_addr.s_addr) >> 24 == LOOPBACK_NETWORK;
         return sizeof address->four;
     }
-    if (inet_pton(AF_INET6, text, &address->six.sin6_addr) != 1) return 0;
+    if (inet_pton(AF_INET6, text, &address->six.sin6_addr) != 1) {
+        tac_fail(TAC_ERR_ARGUMENT, "bind: must be an IP address such as 127.0.0.1 or ::, not \"%s\"", text);
+        return 0;
+    }
     address->six.sin6_family = AF_INET6;
     address->six.sin6_port = htons(port);
     *is_loopback = memcmp(&address->six.sin6_addr, &in6addr_loopback, sizeof in6addr_loopback) == 0;
     return sizeof address->six;
+}
+
+bool tac_check_address(const char *text, bool *is_loopback) {
+    socket_address address;
+    return read_address(text, 0, &address, is_loopback) > 0;
 }
 
 static tac_status explain(int error, const char *address, uint16_t port) {
@@ -54,9 +62,7 @@ static tac_status explain(int error, const char *address, uint16_t port) {
 tac_status tac_listener_open(const char *address, uint16_t port, tac_listener *listener) {
     socket_address bound;
     socklen_t size = read_address(address, port, &bound, &listener->is_loopback);
-    if (size == 0)
-        return tac_fail(TAC_ERR_ARGUMENT, "bind: must be an IP address such as 127.0.0.1 or ::, not \"%s\"",
-                        address);
+    if (size == 0) return TAC_ERR_ARGUMENT;
     bool is_six = bound.any.sa_family == AF_INET6;
     int descriptor = socket(bound.any.sa_family, SOCK_STREAM, 0);
     if (descriptor < 0) return explain(errno, address, port);

@@ -10,6 +10,9 @@ typedef struct tac_listener {
     bool is_loopback;
 } tac_listener;
 
+/* Whether the text is an IP address. If not, it sets the last error. */
+bool tac_check_address(const char *text, bool *is_loopback);
+
 tac_status tac_listener_open(const char *address, uint16_t port, tac_listener *listener);
 
 /* A connection that is ready for libwebsockets; or -1, with `starved` set if the machine has run out of

@@ -2,13 +2,13 @@
 
 #include <stdarg.h>
 #include <stddef.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "node/gateway/clients.h"
 #include "node/gateway/delivery.h"
 #include "node/gateway/pages.h"
 #include "support/error.h"
+#include "support/pace.h"
 
 enum {
     SPARE_SOCKETS = 128, /* beside the clients': for HTTP, and for those who are told that the node is full */
@@ -16,6 +16,8 @@ enum {
     MOST_CLIENTS = 1000000,
     ACCEPTS_AT_ONCE = 64,
     WARNINGS_A_SECOND = 10,
+    SHORTEST_GATHERING = 100, /* microseconds, of which each client adds one */
+    LONGEST_GATHERING = 2000,
     FAREWELL_MICROSECONDS = 500000
 };
 
@@ -156,8 +158,9 @@ static void give_up_waiting(lws_sorted_usec_list_t *timer) {
 /* Each round polls every socket, so with many clients it is far cheaper to let a millisecond's messages
  * gather than to wake for each. */
 static void let_messages_gather(const tac_server *server) {
-    long microseconds = server->clients.count < 2000 ? server->clients.count : 2000;
-    if (microseconds >= 100) nanosleep(&(struct timespec){0, 1000 * microseconds}, NULL);
+    uint64_t microseconds =
+        server->clients.count < LONGEST_GATHERING ? server->clients.count : LONGEST_GATHERING;
+    if (microseconds >= SHORTEST_GATHERING) tac_sleep(1000 * microseconds);
 }
 
 void tac_server_run(tac_server *server) {

@@ -4,30 +4,16 @@
 
 #include "node/replication/wire.h"
 #include "support/error.h"
+#include "support/utf8.h"
 
 /* Ticks: where doubles stop counting them. */
 static const double LAST_TICK = 9e15;
 
-/* The length of the well-formed UTF-8 character at the start, other than a zero; or else 0. */
-static size_t character_size(const unsigned char *bytes, size_t left) {
-    static const uint32_t least[] = {0, 1, 0x80, 0x800, 0x10000};
-    size_t ones = 0;
-    while (ones < 5 && (bytes[0] << ones & 0x80)) ones++;
-    size_t size = ones ? ones : 1;
-    if (ones == 1 || size > 4 || size > left) return 0;
-    uint32_t code = bytes[0] & (0x7FU >> ones);
-    for (size_t i = 1; i < size; i++) {
-        if (bytes[i] >> 6 != 2) return 0;
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= least[size] && code <= 0x10FFFF && !is_surrogate ? size : 0;
-}
-
 static bool is_text(tac_span span) {
     for (size_t at = 0, size; at < span.size; at += size) {
-        size = character_size(span.bytes + at, span.size - at);
-        if (size == 0) return false;
+        uint32_t code = 0;
+        size = utf8_read(span.bytes + at, span.size - at, &code);
+        if (size == 0 || code == 0) return false;
     }
     return true;
 }
