@@ -80,8 +80,9 @@ async function measure(browser, count, moving) {
         const { url } = await serve(scope, await sceneFile(scope, { world, entities }));
         /** @type {Page} */
         const page = await openViewer(scope, browser, url, { deviceScaleFactor: 0.25 });
-        /** @type {import("playwright-core").JSHandle<Viewer>} */
-        const viewer = await page.evaluateHandle(() => Reflect.get(globalThis, "viewer"));
+        const viewer = await page.evaluateHandle(
+            () => /** @type {Viewer} */ (Reflect.get(globalThis, "viewer")),
+        );
         const frameTimes = await viewer.evaluateHandle(timeFrames);
         await until(() => viewer.evaluate(({ stage }, all) => stage.figures.instances.size === all, count));
         await sleep(WARM_UP_MS);

@@ -193,13 +193,14 @@ export class Client {
     }
 
     /**
-     * Throws unless the client is live and has the operator's right.
+     * Throws unless the client is live, has the operator's right, and is not in a cluster.
      * @param {Action} action
      */
     operate(action) {
         if (!protocol.ACTIONS.includes(action)) throw new TypeError(`there is no action "${action}"`);
         if (this.state !== "live") throw new Error(`cannot ${action} while ${this.state}`);
         if (!this.node.operator) throw new Error(`only an operator may ${action}`);
+        if (this.regions) throw new Error(`a cluster cannot ${action}`);
         this.#link?.send(protocol.operateRecord(action));
     }
 

@@ -64,4 +64,5 @@ test("a watcher goes to the node of the place that it looks at", async (t) => {
         await nextSync(client);
         assert.equal(client.entities.size, 1);
     }
+    assert.throws(() => client.operate("pause"), /a cluster cannot/);
 });

@@ -53,6 +53,7 @@ export class StatusPanel {
         setText(byId("join"), playing ? "Leave" : "Join");
         setText(byId("pause"), status.paused ? "Resume" : "Pause");
         const operates = state === "live" && node.operator;
+        byId("operator").hidden = client.regions !== null;
         byId("operator").title = node.operator ? "" : "These need the operator's token";
         byId("pause", HTMLButtonElement).disabled = !operates;
         byId("step", HTMLButtonElement).disabled = !operates || !status.paused;
