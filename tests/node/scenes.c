@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "cli/support/lines.h"
+#include "node/client/await.h"
 #include "node/support/server.h"
 
 static outcome play_in(const char *module, const char *scene) {
@@ -60,8 +61,33 @@ TEST(a_scene_is_served_and_its_failed_actions_are_logged) {
     EXPECT_TEXT(log_of(node), "warning", "scene.json:2: actions[1]");
 }
 
+TEST(a_resumed_scene_plays_no_action_twice_and_a_restarted_one_plays_them_again) {
+    const char *scene = save_scene("{'entities': [{'id': 'a'}, {'id': 'b', 'shape': {'type': 'hull', "
+                                   "'points': [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}}],"
+                                   " 'actions': [{'tick': 1, 'op': 'despawn', 'id': 'a'}]}");
+    const char *state = path_beside_scene("scene.state");
+    server node = SERVE(scene, "--state", state);
+    WAIT_UNTIL(read_metric(node.port, "tactus_entities") == 1);
+    assert_int_equal(end_server(node, SIGTERM), 0);
+
+    node = SERVE(scene, "--state", state);
+    node_client admin = {0};
+    EXPECT(client_connect(&admin, node.port));
+    AWAIT(&admin, admin.world.sync_count >= 2);
+    client_operate(&admin, TAC_OPERATE_PAUSE);
+    client_operate(&admin, TAC_OPERATE_RESTART);
+    AWAIT_GOODBYE(&admin, TAC_GOODBYE_RESTARTED);
+    EXPECT(client_connect(&admin, node.port));
+    AWAIT(&admin, admin.paused && replica_find_named(&admin.world, "a"));
+    client_operate(&admin, TAC_OPERATE_STEP);
+    AWAIT(&admin, admin.world.tick == 1 && !replica_find_named(&admin.world, "a"));
+    assert_int_equal(end_server(node, SIGTERM), 0);
+    if (strstr(log_of(node), "warning")) FAIL("%s", log_of(node));
+    client_release(&admin);
+}
+
 /* At this rate any checkpoint would be felt, and the sleepers make the ticks cheap. */
-TEST(a_forked_checkpoint_resumes_after_a_kill_with_no_action_played_twice) {
+TEST(a_forked_checkpoint_resumes_after_a_kill) {
     const char *scene =
         save_scene("{'world': {'tick_rate': 1000}, 'entities': [{'id': 'ball', 'position': [0, 9, 0]},"
                    " {'id': 'rock', 'body': 'static', 'repeat': {'count': [70, 1, 70], 'step': [2, 0, 2]}}],"
