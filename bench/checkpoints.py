@@ -12,29 +12,34 @@ from report import Report
 
 SCENES = ("pyramid", "crowd", "idle")
 SECONDS = 8
+SETTLING_TICKS = 120
 
 
 def read_metrics(url: str) -> dict[str, float]:
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with direct.open(f"{url}metrics", timeout=10) as page:
-        lines = [line.rsplit(" ", 1) for line in page.read().decode().splitlines() if not line.startswith("#")]
+        lines = [
+            line.rsplit(" ", 1) for line in page.read().decode().splitlines() if not line.startswith("#")
+        ]
     return {name: float(value) for name, value in lines}
 
 
 def serve(command: list[str | Path]) -> dict[str, float]:
-    """Return the count of entities, and how much each other metric grew after the node had started."""
+    """Return the count of entities, and how much each other metric grew once the scene had settled."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as node:
         try:
             url = node.stdout.readline().strip() if node.stdout else ""
             if not url:
                 raise subprocess.CalledProcessError(node.wait(), command)
-            time.sleep(0.5)
-            before = read_metrics(url)
+            while (before := read_metrics(url))["tactus_tick"] < SETTLING_TICKS:
+                time.sleep(0.2)
             time.sleep(SECONDS)
             after = read_metrics(url)
         finally:
             node.terminate()
-    return {name: value - before[name] for name, value in after.items()} | {"entities": after["tactus_entities"]}
+    return {name: value - before[name] for name, value in after.items()} | {
+        "entities": after["tactus_entities"]
+    }
 
 
 def mean_ms(metrics: dict[str, float], histogram: str) -> float:
@@ -43,9 +48,20 @@ def mean_ms(metrics: dict[str, float], histogram: str) -> float:
 
 def checkpoints(options: Options, report: Report) -> None:
     """What a checkpoint each second costs the tick thread of a node."""
-    table = report.table("Checkpoints", "scene", "entities", "file, MB", "tick, ms", "checkpoint, ms", "forked", "ticks dropped")
+    table = report.table(
+        "Checkpoints",
+        "scene",
+        "entities",
+        "file, MB",
+        "tick, ms",
+        "checkpoint, ms",
+        "forked",
+        "ticks dropped",
+    )
     for name in SCENES:
-        scene = scenes.write(scenes.make(name, options.scale, options.seed), options.scene_path(f"{name}.json"))
+        scene = scenes.write(
+            scenes.make(name, options.scale, options.seed), options.scene_path(f"{name}.json")
+        )
         with tempfile.TemporaryDirectory() as folder:
             state = Path(folder, "state")
             flags: list[str | Path] = ["--port", "0", "--state", state, "--checkpoint-every", "1"]

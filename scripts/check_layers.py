@@ -50,7 +50,10 @@ def rules(root: Path) -> list[tuple[Places, Places]]:
         (("src/scene/",), ("src/scene/", SUPPORT, PUBLIC)),
         (("src/node/",), node),
         (("src/cluster/",), ("src/cluster/", PUBLIC + "cluster.h", *node)),
-        (("src/cli/",), ("src/cli/", "src/scene/", "src/node/", "src/cluster/", SUPPORT, PUBLIC, *CORE_PRIVATE)),
+        (
+            ("src/cli/",),
+            ("src/cli/", "src/scene/", "src/node/", "src/cluster/", SUPPORT, PUBLIC, *CORE_PRIVATE),
+        ),
     ]
 
 

@@ -19,7 +19,7 @@ typedef struct arguments {
 
 typedef struct starter_file {
     const char *name;
-    const unsigned char *text;
+    const char *text;
 } starter_file;
 
 static const starter_file FILES[] = {
@@ -55,7 +55,7 @@ static bool write_all(int folder, bool plain) {
     }
     for (size_t i = 0; i < TAC_COUNT_OF(FILES); i++) {
         const char *name = name_for(&FILES[i], plain);
-        if (name && !write_file(folder, name, (const char *)FILES[i].text)) return false;
+        if (name && !write_file(folder, name, FILES[i].text)) return false;
     }
     return true;
 }

@@ -1,6 +1,5 @@
 /* Takes a checkpoint in a copy of the process. The tick thread then pays for the fork and for the pages that
- * it next writes, and not for the size of the world: 4 ms in place of 55 for 50,000 entities that mostly
- * sleep. */
+ * it next writes, and not for the size of the world. */
 #pragma once
 
 #include <sys/types.h>

@@ -102,14 +102,13 @@ const tac_player *tac_match_players(const tac_match *match, size_t *count) {
     return match->roster.items;
 }
 
-static tac_player *find(const tac_match *match, tac_id id, uint32_t *place) {
-    bool found = tac_ids_search(match->roster.items, match->roster.count, sizeof(tac_player), id, place);
-    return found ? &match->roster.items[*place] : NULL;
+static bool find(const tac_match *match, tac_id id, uint32_t *place) {
+    return tac_ids_search(match->roster.items, match->roster.count, sizeof(tac_player), id, place);
 }
 
 const tac_player *tac_match_find_player(const tac_match *match, tac_id id) {
     uint32_t place;
-    return find(match, id, &place);
+    return find(match, id, &place) ? &match->roster.items[place] : NULL;
 }
 
 static tac_status enrol(tac_match *match, const tac_player *player) {
@@ -189,7 +188,12 @@ static tac_status take_leave(tac_match *match, tac_id player) {
 
 static tac_status take_arrival(tac_match *match, const tac_arrival *arrival) {
     uint32_t place;
-    tac_player *player = find(match, arrival->player, &place);
+    if (arrival->kind == TAC_ARRIVAL_ABSENCE && tac_id_is_nil(arrival->player)) {
+        for (uint32_t i = 0; i < match->roster.count; i++)
+            take_absence(&match->roster.items[i], arrival->number);
+        return TAC_OK;
+    }
+    tac_player *player = find(match, arrival->player, &place) ? &match->roster.items[place] : NULL;
     switch (arrival->kind) {
     case TAC_ARRIVAL_JOIN: return take_join(match, arrival);
     case TAC_ARRIVAL_RESUME: return take_resume(match, arrival, player);
@@ -197,8 +201,6 @@ static tac_status take_arrival(tac_match *match, const tac_arrival *arrival) {
     case TAC_ARRIVAL_LEAVE: return player ? take_leave(match, player->id) : TAC_OK;
     case TAC_ARRIVAL_ABSENCE:
         if (player) take_absence(player, arrival->number);
-        for (uint32_t i = 0; tac_id_is_nil(arrival->player) && i < match->roster.count; i++)
-            take_absence(&match->roster.items[i], arrival->number);
         return TAC_OK;
     default: return TAC_OK;
     }

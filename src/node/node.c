@@ -12,11 +12,13 @@
 
 enum {
     MAX_CATCH_UP = 5,
-    FORK_COST_IN_TICKS = 4,  /* the tick after a fork copies each page that it writes, and takes about this
-                                many times as long */
     MAX_WAITING = 4096,      /* arrivals that a pause may hold before joins are turned away */
     LONGEST_SLEEP = 50000000 /* nanoseconds, so that a slow tick rate does not delay a stop */
 };
+
+/* The tick after a fork copies each page that it writes, and takes about this many times as long as the mean
+ * of so many before it. */
+enum { FORK_COST_IN_TICKS = 4, MEAN_OF = 16 };
 
 struct tac_node {
     tac_match_def match_def; /* the options are the node's own copy */
@@ -25,6 +27,7 @@ struct tac_node {
     tac_archive *state, *record; /* or NULL */
     uint64_t checkpoint_period, next_checkpoint;
     uint64_t checkpoint_cost; /* nanoseconds, of the last that this thread took itself */
+    uint64_t usual_work;      /* nanoseconds: a running mean of the periods, without their checkpoints */
     bool may_fork;
 
     tac_arrival_list arrivals; /* for the next tick */
@@ -220,9 +223,9 @@ static void publish(tac_node *node, uint64_t work) {
 }
 
 /* It forks only if that is the cheaper way and the other would be felt, and never after a failure. */
-static void renew_state(tac_node *node, uint64_t work) {
+static void renew_state(tac_node *node) {
     uint64_t period = TAC_NANOSECONDS / node->reception.tick_rate, cost = node->checkpoint_cost;
-    bool forks = node->may_fork && cost > period / 2 && cost > FORK_COST_IN_TICKS * work &&
+    bool forks = node->may_fork && cost > period / 2 && cost > FORK_COST_IN_TICKS * node->usual_work &&
                  !tac_archive_has_gap(node->state);
     cost = tac_archive_add_checkpoint(node->state, node->match, forks);
     if (!forks) node->checkpoint_cost = cost;
@@ -231,13 +234,13 @@ static void renew_state(tac_node *node, uint64_t work) {
 }
 
 /* A record needs another checkpoint only to go on after a gap. */
-static void tend_files(tac_node *node, uint64_t work) {
+static void tend_files(tac_node *node) {
     bool is_failing = tac_archive_has_gap(node->state);
     node->reception.metrics.trouble = is_failing ? "the state file cannot be written" : NULL;
     uint64_t now = tac_clock_now();
     if (now < node->next_checkpoint) return;
     node->next_checkpoint = now + node->checkpoint_period;
-    if (node->state && !tac_archive_is_busy(node->state)) renew_state(node, work);
+    if (node->state && !tac_archive_is_busy(node->state)) renew_state(node);
     if (tac_archive_has_gap(node->record) && !tac_archive_is_busy(node->record))
         tac_archive_add_checkpoint(node->record, node->match, false);
 }
@@ -253,7 +256,8 @@ static tac_status run_period(tac_node *node) {
     if (ticks) TAC_TRY(run_tick(node));
     tac_reception_take_stock(&node->reception, node->match);
     publish(node, ticks ? tac_clock_now() - start : 0);
-    tend_files(node, tac_clock_now() - start);
+    node->usual_work = (node->usual_work * (MEAN_OF - 1) + tac_clock_now() - start) / MEAN_OF;
+    tend_files(node);
     if (ticks) tac_reception_count_tick(&node->reception, tac_clock_now() - start);
     return TAC_OK;
 }
