@@ -54,7 +54,7 @@ exit_status run_service(const service *what, const tac_node_def *def) {
     tac_log(logger, TAC_LOG_INFO, "serving", "serving %s at %s", def->module->name, what->url);
     tac_status status = what->run(what->node);
     self.is_over = true;
-    pthread_kill(thread, SIGTERM);
+    pthread_kill(thread, SIGTERM); /* NOLINT: the signal is blocked, and only ends its wait */
     pthread_join(thread, NULL);
     if (status != TAC_OK) {
         tac_log(logger, TAC_LOG_ERROR, "failed", "%s", tac_last_error());
