@@ -79,6 +79,7 @@ def kill_at_any_point(rig: Rig, chance: random.Random) -> None:
 
 
 def kill_redis(rig: Rig, chance: random.Random) -> None:
+    rig.wait_for_starters()
     rig.redis.process.kill()
     time.sleep(chance.uniform(0, 0.3))
     rig.redis.start()
@@ -86,6 +87,7 @@ def kill_redis(rig: Rig, chance: random.Random) -> None:
 
 def freeze_redis(rig: Rig, chance: random.Random) -> None:
     """The commits that it was sent meanwhile land when nobody waits for their answers any more."""
+    rig.wait_for_starters()
     rig.redis.process.freeze()
     time.sleep(PAST_THE_TIMEOUT + chance.uniform(0, 0.3))
     rig.redis.process.thaw()
@@ -93,6 +95,7 @@ def freeze_redis(rig: Rig, chance: random.Random) -> None:
 
 def cut_redis_file(rig: Rig, chance: random.Random) -> None:
     """As a power cut would, if the disk had not written all that it was told to."""
+    rig.wait_for_starters()
     rig.may_have_rewound = True
     rig.redis.process.kill()
     file = rig.redis.last_append_file()

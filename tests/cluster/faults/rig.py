@@ -75,6 +75,10 @@ class Rig:
 
         return wait_for(what, guarded)
 
+    def wait_for_starters(self) -> None:
+        """A node that meets no Redis at its start ends, as it should."""
+        self.wait("the nodes to start", lambda: all(node.url() for node in self.cluster.running_nodes()))
+
     def holders(self) -> list[Node]:
         return self.wait("a holder for every region", self.cluster.holders)
 
