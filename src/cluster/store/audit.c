@@ -201,17 +201,15 @@ static bool is_alive(const inquiry *in, tac_life life) {
 }
 
 static void judge_contacts(inquiry *in, const redisReply *contacts) {
-    in->audit->open_contacts = contacts->elements / 2;
-    for (size_t i = 0; i < contacts->elements; i += 2) {
+    in->audit->open_contacts = contacts->elements;
+    for (size_t i = 0; i < contacts->elements; i++) {
         tac_codec pair = codec_reader(NULL, reply_span(tac_reply_item(contacts, i)));
-        tac_codec mortal = codec_reader(NULL, reply_span(tac_reply_item(contacts, i + 1)));
         tac_life lives[2] = {0};
         bool has_died = false;
         for (int side = 0; side < 2; side++) {
-            bool can_die = false;
             code_life(&pair, &lives[side]);
-            tac_code_bool(&mortal, &can_die);
-            has_died |= can_die && !is_alive(in, lives[side]);
+            bool is_scenery = lives[side].incarnation == 0;
+            has_died |= !is_scenery && !is_alive(in, lives[side]);
         }
         if (has_died) add_doubt(in, (tac_doubt){.life = lives[0], .partner = lives[1]});
     }

@@ -12,8 +12,6 @@ typedef enum deed_kind {
     DEED_MAIL,
     DEED_FORWARD,
     DEED_APPLY_MAIL,
-    DEED_START,
-    DEED_STOP,
     DEED_TICK,
     DEED_POST
 } deed_kind;
@@ -102,8 +100,11 @@ void tac_batch_apply_mail(tac_batch *batch, tac_life target, uint32_t number) {
 
 void tac_batch_contact(tac_batch *batch, tac_life a, tac_life b, bool starts) {
     bool in_order = tac_id_less(a.id, b.id);
-    tac_life pair[2] = {in_order ? a : b, in_order ? b : a};
-    add_deed(batch, starts ? DEED_START : DEED_STOP, 0, pair, 2, NOTHING);
+    tac_codec writer = codec_writer(batch->allocator, &batch->contacts);
+    code_life(&writer, in_order ? &a : &b);
+    code_life(&writer, in_order ? &b : &a);
+    tac_code_bool(&writer, &starts);
+    batch->failed |= !codec_is_sound(&writer);
 }
 
 /* An item of the journal, or of the holdings, is the tick and then its bytes. Returns where the tick is. */
@@ -131,13 +132,14 @@ void tac_batch_end_tick(tac_batch *batch, uint64_t tick, uint64_t inbox_taken, t
 }
 
 void tac_batch_clear(tac_batch *batch) {
-    batch->deeds.count = batch->records.count = batch->holdings.count = 0;
+    batch->deeds.count = batch->contacts.count = batch->records.count = batch->holdings.count = 0;
     batch->tick_count = 0;
     batch->failed = false;
 }
 
 void tac_batch_release(tac_batch *batch) {
     TAC_RELEASE(batch->allocator, batch->deeds);
+    TAC_RELEASE(batch->allocator, batch->contacts);
     TAC_RELEASE(batch->allocator, batch->records);
     TAC_RELEASE(batch->allocator, batch->holdings);
 }

@@ -2,7 +2,8 @@
  *
  * A deed either acts on other regions (handoff, claim, mail, note) or tells Redis what the region really did
  * (arrival, applied mail, contact). Redis holds each against its directory, and records a breach for the
- * audit if they disagree. A replay makes no deeds. Only a contact may name scenery. */
+ * audit if they disagree. A replay makes no deeds. Only a contact may name scenery, with an incarnation of 0.
+ */
 #pragma once
 
 #include "support/bytes.h"
@@ -17,6 +18,7 @@ typedef struct tac_life {
 typedef struct tac_batch {
     const tac_allocator *allocator;
     tac_buffer deeds;
+    tac_buffer contacts;
     tac_buffer records;
     tac_buffer holdings; /* how the open tick has changed what the region owns */
     uint32_t tick_count;

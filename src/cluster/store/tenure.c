@@ -185,6 +185,7 @@ tac_redis_result tac_redis_commit(tac_redis *redis, const tac_commit *commit, ta
 
     begin_commit(redis);
     tac_link_add(link, (tac_span){batch->deeds.items, batch->deeds.count});
+    tac_link_add(link, (tac_span){batch->contacts.items, batch->contacts.count});
     tac_link_add(link, (tac_span){batch->records.items, batch->records.count});
     tac_link_add_number(link, commit->entity_count);
     tac_link_add_number(link, commit->inbox_fetched);

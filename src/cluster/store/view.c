@@ -13,7 +13,7 @@ typedef struct key_read {
 
 static const key_read SHARED[SHARED_READS] = {
     [WORLD] = {"HGETALL", "world"},         [REGIONS] = {"HGETALL", "regions"},
-    [DIRECTORY] = {"HGETALL", "directory"}, [CONTACTS] = {"HGETALL", "contacts"},
+    [DIRECTORY] = {"HGETALL", "directory"}, [CONTACTS] = {"SMEMBERS", "contacts"},
     [BREACHES] = {"LRANGE", "breaches"},
 };
 static const key_read OWN[READS_PER_REGION] = {

@@ -12,8 +12,8 @@ typedef struct tac_region_view {
 
 /* Valid until the connection's next call. */
 typedef struct tac_world_view {
-    const redisReply *world, *directory, *contacts; /* fields and values by turns */
-    const redisReply *breaches;
+    const redisReply *world, *directory; /* fields and values by turns */
+    const redisReply *contacts, *breaches;
     tac_region_view regions[TAC_MAX_REGIONS];
     uint32_t region_count, unheld_regions;
 } tac_world_view;

@@ -9,7 +9,7 @@ local function check_permissions()
     local calls = {
         { 'HSET', world_key, 'a', 'b' }, { 'HDEL', world_key, 'a' },
         { 'RPUSH', world_key, 'a' }, { 'LTRIM', world_key, '0', '0' }, { 'RENAME', world_key, world_key },
-        { 'UNLINK', world_key },
+        { 'UNLINK', world_key }, { 'SADD', world_key, 'a' }, { 'SREM', world_key, 'a' },
     }
     for _, call in ipairs(calls) do
         if not redis.acl_check_cmd(unpack(call)) then

@@ -2,10 +2,10 @@
 local world_key, directory_key, contacts_key, breaches_key, journal_key, holdings_key, checkpoint_key,
     census_key, new_checkpoint_key, new_census_key = unpack(KEYS, 2, 11)
 local FIRST_INBOX = 12
-local here, deeds, records = tonumber(ARGV[1]), ARGV[4], ARGV[5]
-local entity_count, fetched = ARGV[6], tonumber(ARGV[7])
+local here, deeds, contacts, records = tonumber(ARGV[1]), ARGV[4], ARGV[5], ARGV[6]
+local entity_count, fetched = ARGV[7], tonumber(ARGV[8])
 local switches, checkpoint_tick, checkpoint_taken, piece_count =
-    ARGV[8] ~= nil, tonumber(ARGV[8]), tonumber(ARGV[9]), tonumber(ARGV[10])
+    ARGV[9] ~= nil, tonumber(ARGV[9]), tonumber(ARGV[10]), tonumber(ARGV[11])
 
 -- The first breaches tell what went wrong; the rest follow from them.
 local KEPT_BREACHES = 100
@@ -51,11 +51,11 @@ end
 fence()
 local inbox_key, trimmed = KEYS[FIRST_INBOX + here], get_number(here, 'trimmed')
 local journal, holdings, taken = read_records(get_number(here, 'taken'))
-local outcome = judge(read_deeds(deeds), here, #KEYS - FIRST_INBOX + 1, get_number(here, 'tick'), directory_key,
-    contacts_key)
+local outcome = judge(read_deeds(deeds), contacts, here, #KEYS - FIRST_INBOX + 1, get_number(here, 'tick'),
+    directory_key, contacts_key)
 insist(taken <= get_number(here, 'posted') and fetched >= trimmed, 'the position in the inbox is impossible')
 if switches then
-    insist(get(here, 'upload') == ARGV[8] and redis.call('LLEN', new_checkpoint_key) == piece_count
+    insist(get(here, 'upload') == ARGV[9] and redis.call('LLEN', new_checkpoint_key) == piece_count
         and redis.call('LLEN', new_census_key) == piece_count, 'the checkpoint is not all here')
     insist(checkpoint_tick <= outcome.tick and checkpoint_tick >= get_number(here, 'checkpoint')
         and checkpoint_taken <= taken and checkpoint_taken >= trimmed, 'the checkpoint is outside the journal')
@@ -76,7 +76,8 @@ end
 call_in_chunks('RPUSH', journal_key, journal)
 call_in_chunks('RPUSH', holdings_key, holdings)
 write_changes(directory_key, outcome.entries)
-write_changes(contacts_key, outcome.contacts)
+call_in_chunks('SADD', contacts_key, outcome.opened)
+call_in_chunks('SREM', contacts_key, outcome.closed)
 write_changes(world_key, outcome.totals)
 for region, letters in pairs(outcome.letters) do
     call_in_chunks('RPUSH', KEYS[FIRST_INBOX + region], letters)

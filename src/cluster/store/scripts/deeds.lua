@@ -1,7 +1,6 @@
 -- Works out what a commit's deeds come to, and writes nothing. The bytes are those of batch.c and layout.h.
 
-local SPAWN, DESPAWN, HAND_OFF, CLAIM, ARRIVE, MAIL, FORWARD, APPLY_MAIL, START, STOP, TICK, POST =
-    1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
+local SPAWN, DESPAWN, HAND_OFF, CLAIM, ARRIVE, MAIL, FORWARD, APPLY_MAIL, TICK, POST = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10
 local HANDOFF_LETTER, GRANT_LETTER, REFUSAL_LETTER, MAIL_LETTER, NOTE_LETTER = 1, 2, 3, 4, 5
 local ENTRY, LIFE_SIZE = '<I4I4I4I4I4', 20
 
@@ -40,35 +39,65 @@ local function read_deeds(bytes)
     return deeds
 end
 
--- Returns a table of those of the fields that the hash has.
-local function fetch(key, fields)
-    local found = {}
+-- Returns the answers to a command that takes many fields, in their order.
+local function ask_in_chunks(command, key, fields)
+    local answers = {}
     for first = 1, #fields, CHUNK do
-        local values = redis.call('HMGET', key, unpack(fields, first, math.min(first + CHUNK - 1, #fields)))
-        for i, value in ipairs(values) do
-            found[fields[first + i - 1]] = value or nil
+        local some = redis.call(command, key, unpack(fields, first, math.min(first + CHUNK - 1, #fields)))
+        for i = 1, #some do
+            answers[first + i - 1] = some[i]
         end
     end
-    return found
+    return answers
 end
 
-local function fetch_subjects(deeds, directory_key, contacts_key)
-    local ids, pair_names = {}, {}
+local function fetch_entries(deeds, directory_key)
+    local ids, entries = {}, {}
     for _, deed in ipairs(deeds) do
-        if deed.kind == START or deed.kind == STOP then
-            pair_names[#pair_names + 1] = deed[1] .. deed[2]
-        end
-        for i = 1, deed.kind == STOP and 0 or #deed do
+        for i = 1, #deed do
             ids[#ids + 1] = id_of(deed[i])
         end
     end
-    return fetch(directory_key, ids), fetch(contacts_key, pair_names)
+    for i, bytes in ipairs(ask_in_chunks('HMGET', directory_key, ids)) do
+        entries[ids[i]] = bytes or nil
+    end
+    return entries
 end
 
--- `entries` and `contacts` of the result hold what has changed, with false for what is gone.
-local function judge(deeds, here, region_count, tick, directory_key, contacts_key)
-    local stored_entries, open = fetch_subjects(deeds, directory_key, contacts_key)
-    local entries, contacts, letters, totals, breaches = {}, {}, {}, {}, {}
+-- A crowd has far more contacts than deeds, so they have a list and a lean loop of their own. Each is two
+-- lives, and a byte that is 1 for a start. Returns the pairs that have opened, and those that have closed.
+local function judge_contacts(bytes, contacts_key, count, breach)
+    local PAIR_SIZE, sub, byte = 2 * LIFE_SIZE, string.sub, string.byte
+    local names, is_open, starts, stops = {}, {}, 0, 0
+    for i = 1, #bytes / (PAIR_SIZE + 1) do
+        names[i] = sub(bytes, i * (PAIR_SIZE + 1) - PAIR_SIZE, i * (PAIR_SIZE + 1) - 1)
+    end
+    local was_open = ask_in_chunks('SMISMEMBER', contacts_key, names)
+    for i, pair in ipairs(names) do
+        local opens = byte(bytes, i * (PAIR_SIZE + 1))
+        if opens == (is_open[pair] or was_open[i]) then
+            breach('C3', opens == 1 and '%s and %s started twice' or '%s and %s stopped with no start', uuid(pair),
+                uuid(sub(pair, LIFE_SIZE + 1)))
+        else
+            is_open[pair], starts, stops = opens, starts + opens, stops + 1 - opens
+        end
+    end
+    if #names > 0 then
+        count('starts', starts)
+        count('stops', stops)
+    end
+    local opened, closed = {}, {}
+    for pair, opens in pairs(is_open) do
+        local list = opens == 1 and opened or closed
+        list[#list + 1] = pair
+    end
+    return opened, closed
+end
+
+-- `entries` of the result holds those that have changed, with false for what is gone.
+local function judge(deeds, contacts, here, region_count, tick, directory_key, contacts_key)
+    local stored_entries = fetch_entries(deeds, directory_key)
+    local entries, letters, totals, breaches = {}, {}, {}, {}
 
     local function count(name, amount)
         totals[name] = (totals[name] or 0) + amount
@@ -208,31 +237,6 @@ local function judge(deeds, here, region_count, tick, directory_key, contacts_ke
         end
     end
 
-    local function is_listed(life)
-        local id = id_of(life)
-        return (entries[id] or entries[id] == nil and stored_entries[id]) and 1 or 0
-    end
-
-    -- Scenery is in no directory, so a contact remembers which of its sides can die.
-    rules[START] = function(deed)
-        local pair = deed[1] .. deed[2]
-        if open[pair] then
-            return breach('C3', '%s and %s started twice', uuid(deed[1]), uuid(deed[2]))
-        end
-        open[pair] = string.char(is_listed(deed[1]), is_listed(deed[2]))
-        contacts[pair] = open[pair]
-        count('starts', 1)
-    end
-
-    rules[STOP] = function(deed)
-        local pair = deed[1] .. deed[2]
-        if not open[pair] then
-            return breach('C3', '%s and %s stopped with no start', uuid(deed[1]), uuid(deed[2]))
-        end
-        open[pair], contacts[pair] = false, false
-        count('stops', 1)
-    end
-
     rules[TICK] = function(deed)
         local number = struct.unpack('<I8', deed.payload)
         if number ~= tick + 1 then
@@ -241,6 +245,7 @@ local function judge(deeds, here, region_count, tick, directory_key, contacts_ke
         tick = number
     end
 
+    local opened, closed = judge_contacts(contacts, contacts_key, count, breach)
     for _, deed in ipairs(deeds) do
         rules[deed.kind](deed)
     end
@@ -255,6 +260,6 @@ local function judge(deeds, here, region_count, tick, directory_key, contacts_ke
     if #breaches > 0 then
         totals.breaches = #breaches
     end
-    return { entries = entries, contacts = contacts, letters = letters, totals = totals, breaches = breaches,
-        tick = tick }
+    return { entries = entries, opened = opened, closed = closed, letters = letters, totals = totals,
+        breaches = breaches, tick = tick }
 end
