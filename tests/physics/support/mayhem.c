@@ -5,7 +5,7 @@
 #include "physics/support/shapes_levels.h"
 #include "support/hash.h"
 
-enum { FIRST_ACTOR = 100, ACTORS = 48, FIRST_JOINT = 500, JOINTS = 12, YARD_Z = 13 };
+enum { FIRST_ACTOR = 100, ACTORS = 48, FIRST_JOINT = 500, JOINTS = 12, YARD_Z = 13, HISTORY = 6 };
 
 static uint32_t roll(mayhem *game, uint32_t sides) {
     return random_below(&game->state.dice, sides);
@@ -135,7 +135,9 @@ static tac_status command(mayhem *game) {
     case 21: return few ? make_character(game, id) : tac_character_end(physics, id);
     case 22: return tac_character_walk(physics, id, few ? push : vec(0, 0, 0));
     case 23: return tac_world_set_residence(world, id, few ? TAC_RESIDENCE_LOCAL : TAC_RESIDENCE_PROXY);
-    case 24: return tac_world_report_pose(world, id, spot, NULL, few == 0);
+    case 24:
+        return tac_world_report_motion(
+            world, id, &(tac_motion){.position = spot, .rotation.w = 1, .teleported = few == 0});
     case 25: return tac_world_queue_input(world, id, &push, sizeof push);
     case 26: return few ? tac_world_queue_join(world, id, "token") : tac_world_queue_leave(world, id);
     default:
@@ -197,7 +199,7 @@ static tac_status load(void *user, const void *data, size_t size) {
 }
 
 static void open_with(mayhem *game, mayhem_def def, tac_physics_def physics) {
-    *game = (mayhem){.state = {.dice = {def.seed}, .commands = def.commands}};
+    *game = (mayhem){.sim.tick_rate = 60, .state = {.dice = {def.seed}, .commands = def.commands}};
     tac_physics_game hooks = tac_physics_game_default();
     hooks.user = game;
     hooks.collider_for = collider_for;
@@ -207,6 +209,7 @@ static void open_with(mayhem *game, mayhem_def def, tac_physics_def physics) {
     hooks.load = load;
     physics.game = &hooks;
     physics.simd = def.simd;
+    physics.history = HISTORY;
     physics.workers = def.workers;
     tac_world_def world = tac_world_def_default();
     world.allocator = def.allocator;
@@ -261,7 +264,8 @@ uint64_t mayhem_mark(const mayhem *game) {
     mark = mix_changes(mix_events(mark, game->sim.physics), world);
     tac_mail mail;
     for (size_t cursor = 0; tac_world_next_mail(world, &cursor, &mail);)
-        mark = hash_word(hash_id(mark, mail.target), mail.command.kind);
+        mark = hash_bytes(hash_word(hash_id(mark, mail.target), mail.kind), mail.payload.bytes,
+                          mail.payload.size);
     tac_notice notice;
     for (size_t cursor = 0; tac_world_next_notice(world, &cursor, &notice);)
         mark = hash_bytes(mark, notice.data, notice.size);
@@ -290,7 +294,9 @@ uint64_t mayhem_probe(const mayhem *game) {
         mark = hash_float(hash_id(hash_word(hash_id(mark, hits[i].id), open), first.other), first.impulse);
     }
     for (int x = -3; x <= 3; x++) {
-        hit_list below = cast_hits(game->sim, ray_from(at(x, 9, YARD_Z), vec(0, -1, 0)));
+        tac_cast_query ray = ray_from(at(x, 9, YARD_Z), vec(0, -1, 0));
+        ray.ago = 0.75F * (float)(x + 3);
+        hit_list below = cast_hits(game->sim, ray);
         if (below.count > 0) mark = hash_float(hash_id(mark, below.hits[0].id), below.hits[0].distance);
     }
     return mark;
