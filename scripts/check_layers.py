@@ -47,7 +47,7 @@ def rules(root: Path) -> list[tuple[Places, Places]]:
         (("src/core/",), ("src/core/", SUPPORT, *core_public)),
         (PURE, (*PURE, SUPPORT, *PURE_PUBLIC)),
         (("src/physics/",), ("src/physics/", SUPPORT, PUBLIC, *CORE_PRIVATE)),
-        (("src/scene/",), ("src/scene/", SUPPORT, PUBLIC)),
+        (("src/scene/",), ("src/scene/", SUPPORT, PUBLIC, "src/core/newcomers.h")),
         (("src/node/",), node),
         (("src/cluster/",), ("src/cluster/", PUBLIC + "cluster.h", *node)),
         (

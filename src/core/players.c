@@ -85,10 +85,21 @@ tac_id tac_world_player(const tac_world *world, size_t index) {
     return index < tac_world_player_count(world) ? world->players.ids.items[index] : (tac_id){0, 0};
 }
 
+/* NULL unless inputs from this sender are another region's. */
+static tac_entity *find_proxy(const tac_world *world, tac_id sender) {
+    tac_entity *entity = world->sharing ? tac_store_find(&world->store, sender) : NULL;
+    return entity && entity_is_proxy(entity) ? entity : NULL;
+}
+
 tac_status tac_world_queue_late_input(tac_world *world, tac_id sender, const void *data, size_t size,
                                       float ago) {
     TAC_TRY(tac_world_check_open(world));
     if (!tac_check_range(ago, 0, FLT_MAX, "ago")) return TAC_ERR_ARGUMENT;
+    tac_entity *proxy = find_proxy(world, sender);
+    if (proxy)
+        return tac_check_data(data, size)
+                   ? tac_outbox_add(world, proxy, &(tac_command){TAC_COMMAND_INPUT, data, size})
+                   : TAC_ERR_ARGUMENT;
     return post(world, &world->players.queued, (note){.player = sender, .kind = NOTE_INPUT, .ago = ago}, data,
                 size);
 }
@@ -163,9 +174,9 @@ static bool deliver_join(tac_world *world, const tac_game *game, const tac_tick 
 }
 
 static void deliver_input(tac_world *world, const tac_game *game, const tac_tick *tick, const note *sent) {
-    tac_entity *sender = world->sharing ? tac_store_find(&world->store, sent->player) : NULL;
-    if (sender && entity_is_proxy(sender)) {
-        if (tac_outbox_add(world, sender, &(tac_command){TAC_COMMAND_INPUT, sent + 1, sent->size}) != TAC_OK)
+    tac_entity *proxy = find_proxy(world, sent->player); /* it may have left since */
+    if (proxy) {
+        if (tac_outbox_add(world, proxy, &(tac_command){TAC_COMMAND_INPUT, sent + 1, sent->size}) != TAC_OK)
             tac_world_fail(world);
         return;
     }

@@ -1,4 +1,5 @@
 /* A world as one region of many, and what a game may ask about that. */
+#include "core/newcomers.h"
 #include "core/world.h"
 
 /* An id has room for 62 bits of count. Each region counts in a part of its own. */
@@ -11,6 +12,18 @@ void tac_world_share(tac_world *world, const tac_sharing *sharing) {
 
 const tac_sharing *tac_world_sharing(const tac_world *world) {
     return world->sharing;
+}
+
+bool tac_world_is_shared(const tac_world *world) {
+    return world->sharing != NULL;
+}
+
+bool tac_entity_is_scenery(const tac_entity *entity) {
+    return entity && entity->residence == TAC_RESIDENCE_SCENERY;
+}
+
+uint64_t tac_world_ticks_lived(const tac_world *world, const tac_entity *entity) {
+    return world->sharing->ticks_lived(world->sharing->self, entity);
 }
 
 const tac_entity *tac_world_next_newcomer(const tac_world *world, uint32_t *cursor) {

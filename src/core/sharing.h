@@ -13,8 +13,7 @@ typedef struct tac_sharing {
     /* Whether that life is known to have been despawned lately, here or elsewhere. */
     bool (*has_ended)(const void *self, tac_id id, uint32_t incarnation);
 
-    /* Regions count their own ticks. This is the last tick that a local entity has lived through, by the
-     * count of whichever region was furthest: the tick before this one, unless it has come from another. */
+    /* See newcomers.h. */
     uint64_t (*ticks_lived)(const void *self, const tac_entity *entity);
 } tac_sharing;
 
@@ -23,10 +22,6 @@ void tac_world_share(tac_world *world, const tac_sharing *sharing);
 
 /* NULL if the world runs alone. */
 const tac_sharing *tac_world_sharing(const tac_world *world);
-
-/* Walks the entities that have appeared or taken a new record since the last tick, from a cursor of 0. NULL
- * at the end. All that have been imported are among them. */
-const tac_entity *tac_world_next_newcomer(const tac_world *world, uint32_t *cursor);
 
 /* For a shared world whose level has just been built, as it has in every region: from here on the ids and
  * incarnations that it makes are its own. */

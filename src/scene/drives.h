@@ -7,8 +7,9 @@
 typedef struct tac_driven {
     const tac_entity *entity; /* NULL after a restore, until the next write finds it by its incarnation. */
     tac_drive drive;
-    uint32_t role; /* Which points back here. */
-    uint32_t incarnation;
+    uint32_t role;        /* Which points back here. */
+    uint32_t incarnation; /* 0 for whichever life comes from another region. */
+    bool is_away;         /* In a cluster: it is not worth looking for until it appears. */
 } tac_driven;
 
 typedef TAC_ARRAY(tac_driven) tac_drives;
@@ -17,7 +18,8 @@ static inline bool drive_is_set(const tac_drive *drive) {
     return drive->held[0] || drive->held[1] || drive->held[2];
 }
 
-/* Gives a living entity a drive, or replaces the one that its role has. */
+/* Gives a living entity a drive, or replaces the one that its role has. In a cluster `entity` is NULL if it
+ * is elsewhere. */
 tac_status tac_drives_set(tac_drives *drives, tac_cast *cast, uint32_t role, const tac_entity *entity,
                           tac_drive drive);
 

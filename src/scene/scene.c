@@ -3,7 +3,9 @@
 
 #include <stdlib.h>
 
+#include "core/newcomers.h"
 #include "scene/ops.h"
+#include "scene/regions.h"
 #include "scene/state.h"
 #include "scene/warnings.h"
 #include "support/error.h"
@@ -50,11 +52,15 @@ static tac_status play_tick(tac_scene *scene, uint64_t tick) {
     const tac_script *script = &scene->script;
     scene->preparation_time = 0;
     tac_reports_clear(&scene->reports);
-    while (scene->next_action < script->actions.count &&
-           script->actions.items[scene->next_action].tick <= tick) {
+    bool is_shared = tac_world_is_shared(scene->facts.world);
+    uint32_t index = is_shared ? tac_regions_first_action(scene) : scene->next_action;
+    for (; index < script->actions.count && script->actions.items[index].tick <= tick; index++) {
         tac_full_action action;
-        tac_script_get(script, scene->next_action++, &action);
-        TAC_TRY(play_action(scene, &action));
+        tac_script_get(script, index, &action);
+        bool is_late = index < scene->next_action, is_ours = true;
+        if (!is_late) scene->next_action++;
+        if (is_shared) TAC_TRY(tac_regions_share_out(scene, &action, is_late, &is_ours));
+        if (is_ours) TAC_TRY(play_action(scene, &action));
     }
     return tac_drives_write(&scene->drives, &scene->cast, scene->facts.world);
 }

@@ -1,6 +1,8 @@
 /* Spawns an entity of a scene, or its copies. */
 #include "scene/play.h"
 
+#include "core/newcomers.h"
+#include "scene/regions.h"
 #include "scene/repeat.h"
 #include "scene/state.h"
 #include "support/error.h"
@@ -10,8 +12,20 @@ static tac_status check_id_is_free(const tac_scene *scene, tac_id id, const char
     return tac_fail(TAC_ERR_DUPLICATE_ID, "duplicate id: there is already an entity \"%.200s\"", name);
 }
 
+/* In a cluster it may come here later. Its drive must wait for it, and that of an earlier life must not. */
+static tac_status expect_drive(tac_scene *scene, const tac_entity_def *def, const tac_entity_spec *entity) {
+    if (!drive_is_set(&entity->drive) && tac_cast_find(&scene->cast, def->id) == TAC_NONE) return TAC_OK;
+    uint32_t role = tac_cast_add(&scene->cast, def->id, def->name);
+    return role == TAC_NONE ? TAC_ERR_MEMORY
+                            : tac_drives_set(&scene->drives, &scene->cast, role, NULL, entity->drive);
+}
+
 static tac_status spawn_one(tac_scene *scene, tac_entity_def def, const tac_collider_def *collider,
                             const tac_entity_spec *entity) {
+    if (tac_world_is_shared(scene->facts.world)) {
+        TAC_TRY(expect_drive(scene, &def, entity));
+        if (!tac_regions_spawn_here(scene, &def, collider->parent)) return TAC_OK;
+    }
     const char *name = def.name;
     tac_id spelt;
     if (tac_spells_id(name, &spelt)) def.name = NULL; /* it prints as its UUID */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assert.h>
+#include <string.h>
 #include <tactus/base.h>
 
 /* No index. */
@@ -54,3 +55,16 @@ void tac_array_release(const tac_allocator *allocator, void *array, size_t item_
         (a) = (b);           \
         (b) = swapped;       \
     } while (0)
+
+/* Two more ways to grow an array. Both return false if out of memory. */
+
+/* Adds a last item. */
+#define TAC_APPEND(allocator, array, ...) \
+    (TAC_RESERVE_ONE(allocator, array) && ((array).items[(array).count++] = (__VA_ARGS__), true))
+
+/* Adds items of zeros until there are at least `wanted`. */
+#define TAC_EXTEND(allocator, array, wanted)                                                         \
+    ((wanted) <= (array).count ||                                                                    \
+     (TAC_RESERVE(allocator, array, wanted) &&                                                       \
+      (memset((array).items + (array).count, 0, ((wanted) - (array).count) * sizeof *(array).items), \
+       (array).count = (wanted), true)))

@@ -1,6 +1,7 @@
 # The cluster's tests: programs that use its store directly, and the fault tests, which run whole nodes.
 if(TACTUS_PHYSICS)
-    add_test_folder(cluster * tactus::cluster test_support_cli)
+    add_test_folder(cluster * tactus::cluster test_support_cli test_support_node test_support_physics)
+    add_test_module(crossing cluster/modules/crossing.c)
     add_dependencies(test_cluster_commands tactus_command)
 endif()
 

@@ -88,7 +88,7 @@ TEST(a_user_who_may_not_see_the_settings_is_warned_and_served) {
     EXPECT_DONE(tac_redis_check_settings(h->redis, &warning));
     EXPECT_TEXT(warning, "does not show its settings", "appendfsync always");
     EXPECT_DONE(acquire(h));
-    tick(h);
+    commit_tick(h);
 }
 
 TEST(a_user_who_could_not_finish_a_commit_is_refused_at_once) {

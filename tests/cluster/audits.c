@@ -12,7 +12,7 @@ static void found_world(void) {
     b = new_holder();
     tac_batch_spawn(&a->batch, life(1));
     tac_batch_spawn(&a->batch, life(2));
-    tick(a);
+    commit_tick(a);
     EXPECT(EXPECT_SOUND().entities == 2);
 }
 
@@ -37,17 +37,17 @@ TEST(an_entity_in_two_regions_is_doubled) {
 TEST(a_parcel_that_is_taken_but_not_opened_is_lost) {
     found_world();
     tac_batch_hand_off(&a->batch, 1, (tac_life[]){life(2), life(1)}, 2, text("parcel"));
-    tick(a);
-    tick(b);
+    commit_tick(a);
+    commit_tick(b);
     EXPECT_SOUND();
-    tick(b);
+    commit_tick(b);
     EXPECT_BREACH("C1: " ONE " is lost: region 1");
 }
 
 TEST(acting_on_anothers_entity_is_remembered) {
     found_world();
     tac_batch_despawn(&b->batch, life(1));
-    tick(b);
+    commit_tick(b);
     take_census(b, NULL, 0);
     EXPECT_BREACH("C1: region 1, tick 1: despawned " ONE ", which is in region 0");
 }
@@ -58,7 +58,7 @@ TEST(mail_applied_twice_or_out_of_order_is_a_breach) {
         for (int i = 0; i < 3; i++) tac_batch_mail(&a->batch, life(1), text("mail"));
         tac_batch_apply_mail(&a->batch, life(1), 1);
         tac_batch_apply_mail(&a->batch, life(1), wrong);
-        tick(a);
+        commit_tick(a);
         EXPECT_BREACH(json("C2: region 0, tick 2: " ONE " applied letter %u after 1", wrong));
     }
 }
@@ -67,7 +67,7 @@ TEST(an_entity_that_has_forgotten_its_mail_is_a_breach) {
     found_world();
     tac_batch_mail(&a->batch, life(1), text("mail"));
     tac_batch_apply_mail(&a->batch, life(1), 1);
-    tick(a);
+    commit_tick(a);
     take_census(a, (tac_life[]){life(1), life(2)}, 2);
     EXPECT_BREACH("C2: " ONE " has applied 0 letters in region 0, but 1");
 }
@@ -75,15 +75,15 @@ TEST(an_entity_that_has_forgotten_its_mail_is_a_breach) {
 TEST(a_contact_must_alternate_whichever_region_reports_it) {
     found_world();
     tac_batch_contact(&a->batch, life(1), life(2), true);
-    tick(a);
+    commit_tick(a);
     tac_batch_contact(&b->batch, life(2), life(1), false);
     tac_batch_contact(&b->batch, life(2), life(1), true);
-    tick(b);
+    commit_tick(b);
     EXPECT(EXPECT_SOUND().open_contacts == 1);
 
     tac_batch_contact(&a->batch, life(1), life(2), true);
     tac_batch_contact(&a->batch, life(1), life(3), false);
-    tick(a);
+    commit_tick(a);
     EXPECT_BREACH("started twice");
     EXPECT_BREACH("stopped with no start");
 }
@@ -91,7 +91,7 @@ TEST(a_contact_must_alternate_whichever_region_reports_it) {
 TEST(a_tick_that_is_committed_twice_is_a_breach) {
     found_world();
     a->tick--;
-    tick(a);
+    commit_tick(a);
     EXPECT_BREACH("C4: region 0, tick 2: tick 1 was committed");
 }
 
@@ -106,7 +106,7 @@ TEST(missing_records_are_a_breach) {
         take_census(a, (tac_life[]){life(1), life(2)}, 2);
         tac_batch_post(&a->batch, 1, text("note"));
         tac_batch_contact(&a->batch, life(1), life(2), true);
-        tick(a);
+        commit_tick(a);
         redis_command("DEL tactus:{test}:%s", cases[i][0]);
         EXPECT_BREACH(cases[i][1]);
     }
@@ -118,9 +118,9 @@ TEST(a_lost_letter_and_a_missing_stop_are_breaches_only_if_they_last) {
         tac_batch_mail(&a->batch, life(1), text("mail"));
         tac_batch_contact(&a->batch, life(1), life(2), true);
         tac_batch_contact(&a->batch, life(1), (tac_life){life(9).id, 0}, true); /* scenery */
-        tick(a);
+        commit_tick(a);
         tac_batch_despawn(&a->batch, life(2));
-        tick(a);
+        commit_tick(a);
         tac_redis *redis = new_candidate()->redis;
         tac_audit audit = {0};
         EXPECT_DONE(tac_audit_look(&audit, redis));
@@ -129,8 +129,8 @@ TEST(a_lost_letter_and_a_missing_stop_are_breaches_only_if_they_last) {
         if (mended) tac_batch_apply_mail(&a->batch, life(1), 1);
         if (mended) tac_batch_contact(&a->batch, life(1), life(2), false);
         for (int i = 0; i < TAC_PATIENCE_TICKS; i++) {
-            tick(a);
-            tick(b);
+            commit_tick(a);
+            commit_tick(b);
         }
         EXPECT_DONE(tac_audit_look(&audit, redis));
         EXPECT(audit.doubts.count == 0 && audit.breach_count == (mended ? 0 : 2));

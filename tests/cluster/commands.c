@@ -17,7 +17,7 @@ TEST(status_shows_each_region_for_people_and_for_programs) {
     const char *name = "my \"world\"";
     holder *h = candidate_at(fresh_redis(), name, 60000);
     EXPECT_DONE(acquire(h));
-    tick(h);
+    commit_tick(h);
     EXPECT_TEXT(ASK("status", name, "--json").out, "{'world':'my \\'world\\''",
                 "'regions':[{'holder':'http://127.0.0.1:1/','entities':7,'tick':1,",
                 "{'holder':null,'entities':0,'tick':0,");
@@ -30,13 +30,13 @@ TEST(the_audits_exit_status_tells_whether_the_guarantees_hold) {
     fresh_redis();
     holder *h = new_holder();
     tac_batch_spawn(&h->batch, life(1));
-    tick(h);
+    commit_tick(h);
     outcome got = ASK("audit", "test");
     EXPECT(got.status == 0);
     EXPECT_TEXT(got.out, "entities  1,", "The guarantees hold.");
 
     tac_batch_spawn(&h->batch, life(1));
-    tick(h);
+    commit_tick(h);
     got = ASK("audit", "test");
     EXPECT(got.status == 1);
     EXPECT_TEXT(got.out, "C1: region 0, tick 2: spawned", "do not hold");

@@ -26,18 +26,18 @@ TEST(a_handoff_changes_the_owner_and_delivers_the_parcel_in_one_step) {
     fresh_redis();
     holder *a = new_holder(), *b = new_holder();
     tac_batch_spawn(&a->batch, life(1));
-    tick(a);
+    commit_tick(a);
     EXPECT(owner_of(life(1)) == 0 && owner_of(life(2)) == TAC_NONE);
 
     tac_batch_post(&a->batch, 1, text("note"));
     hand_off(a, 1, life(1));
-    tick(a);
+    commit_tick(a);
     EXPECT(owner_of(life(1)) == 1 && EXPECT_SOUND().entities_travelling == 1);
-    tick(b);
+    commit_tick(b);
     expect_letter(b, 0, TAC_LETTER_NOTE, 0, "note");
     expect_letter(b, 1, TAC_LETTER_HANDOFF, 0, "parcel");
     tac_batch_arrive(&b->batch, life(1), 0);
-    tick(b);
+    commit_tick(b);
     EXPECT(b->letters.count == 0 && EXPECT_SOUND().entities_travelling == 0);
 }
 
@@ -46,26 +46,26 @@ TEST(mail_keeps_its_number_while_it_chases_its_target) {
     fresh_redis();
     holder *a = new_holder(), *b = new_holder();
     tac_batch_spawn(&a->batch, life(1));
-    tick(a);
+    commit_tick(a);
     tac_batch_mail(&b->batch, life(1), text("first"));
-    tick(b);
+    commit_tick(b);
     hand_off(a, 1, life(1));
-    tick(a);
+    commit_tick(a);
     expect_letter(a, 0, TAC_LETTER_MAIL, 1, "first");
     tac_batch_mail(&b->batch, (tac_life){life(1).id, 0}, text("second"));
-    tick(b);
+    commit_tick(b);
     expect_letter(b, 1, TAC_LETTER_MAIL, 2, "second");
     EXPECT(b->letters.items[1].target.incarnation == 1);
 
     tac_batch_forward(&a->batch, life(1), 1, text("first"));
-    tick(a);
+    commit_tick(a);
     tac_batch_arrive(&b->batch, life(1), 0);
-    tick(b);
+    commit_tick(b);
     expect_letter(b, 0, TAC_LETTER_MAIL, 1, "first");
     EXPECT(EXPECT_SOUND().mail_waiting == 2);
     tac_batch_apply_mail(&b->batch, life(1), 1);
     tac_batch_apply_mail(&b->batch, life(1), 2);
-    tick(b);
+    commit_tick(b);
     EXPECT(EXPECT_SOUND().totals.mail_applied == 2);
 }
 
@@ -76,10 +76,10 @@ TEST(mail_for_the_dead_is_counted_once_and_never_reaches_a_later_life) {
     tac_batch_mail(&a->batch, life(1), text("too late"));
     tac_batch_despawn(&a->batch, life(1));
     tac_batch_spawn(&a->batch, (tac_life){life(1).id, 2});
-    tick(a);
+    commit_tick(a);
     tac_batch_forward(&a->batch, life(1), 1, text("too late"));
     tac_batch_mail(&a->batch, life(1), text("later still"));
-    tick(a);
+    commit_tick(a);
     EXPECT(a->letters.count == 0 && EXPECT_SOUND().totals.mail_dropped == 2);
 }
 
@@ -89,8 +89,8 @@ TEST(of_two_claims_to_one_id_the_first_is_granted) {
     tac_life wanted = life(1);
     tac_batch_claim(&b->batch, 1, &wanted, 1, text("b"));
     tac_batch_claim(&a->batch, 0, &wanted, 1, text("a"));
-    tick(b);
-    tick(a);
+    commit_tick(b);
+    commit_tick(a);
     expect_letter(b, 0, TAC_LETTER_GRANT, 0, "b");
     expect_letter(a, 0, TAC_LETTER_REFUSAL, 0, "a");
     EXPECT(owner_of(wanted) == 1 && EXPECT_SOUND().entities == 1);
@@ -105,11 +105,11 @@ TEST(a_commit_may_have_more_deeds_than_lua_takes_arguments) {
         tac_batch_contact(&a->batch, life(i), life(i + 1), true);
         hand_off(a, 1, life(i));
     }
-    tick(a);
+    commit_tick(a);
     do {
         for (uint32_t i = 0; i < b->letters.count; i++)
             tac_batch_arrive(&b->batch, b->letters.items[i].target, 0);
-        tick(b);
+        commit_tick(b);
     } while (b->letters.count > 0);
     tac_audit audit = EXPECT_SOUND();
     EXPECT(audit.entities == COUNT && audit.entities_travelling == 0 && audit.open_contacts == COUNT);
@@ -122,10 +122,10 @@ TEST(a_world_that_has_emptied_leaves_only_its_checkpoints) {
         tac_batch_spawn(&a->batch, life(i));
         tac_batch_mail(&a->batch, life(i), text("mail"));
         tac_batch_contact(&a->batch, life(i), life(99), true);
-        tick(a);
+        commit_tick(a);
         tac_batch_contact(&a->batch, life(99), life(i), false);
         tac_batch_despawn(&a->batch, life(i));
-        tick(a);
+        commit_tick(a);
     }
     tac_upload checkpoint = upload(a, "state", NULL, 0);
     EXPECT_DONE(switch_to(a, &checkpoint));
@@ -139,12 +139,12 @@ TEST(a_checkpoint_keeps_the_letters_after_it) {
     fresh_redis();
     holder *a = new_holder();
     tac_batch_post(&a->batch, 0, text("before"));
-    tick(a);
+    commit_tick(a);
     tac_batch_post(&a->batch, 0, text("after"));
-    tick(a);
+    commit_tick(a);
     tac_upload checkpoint = upload(a, "state", NULL, 0);
     a->letters.count = 1;
-    tick(a);
+    commit_tick(a);
     EXPECT_DONE(switch_to(a, &checkpoint));
 
     EXPECT_DONE(acquire(a));

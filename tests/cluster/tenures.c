@@ -32,7 +32,7 @@ TEST(a_holder_gets_its_own_region_back_without_waiting) {
 TEST(a_deposed_holder_cannot_be_heard) {
     fresh_redis();
     holder *old = new_holder();
-    tick(old);
+    commit_tick(old);
     expire_lease(0);
     holder *successor = new_holder();
 
@@ -40,7 +40,7 @@ TEST(a_deposed_holder_cannot_be_heard) {
     EXPECT_RESULT(try_tick(old), TAC_REDIS_DEPOSED, NULL);
     EXPECT(EXPECT_SOUND().entities == 0);
     EXPECT(successor->tenure.tick == 1);
-    tick(successor);
+    commit_tick(successor);
 }
 
 TEST(every_call_of_a_holder_is_fenced) {
@@ -64,12 +64,12 @@ TEST(a_successor_gets_the_checkpoint_and_exactly_the_ticks_after_it) {
     fresh_redis();
     holder *old = new_holder();
     const char *state = repeated("0123456789", 70000);
-    tick(old);
-    tick(old);
+    commit_tick(old);
+    commit_tick(old);
     tac_upload checkpoint = upload(old, state, NULL, 0);
-    tick(old);
+    commit_tick(old);
     EXPECT_DONE(switch_to(old, &checkpoint));
-    while (old->tick < 150) tick(old);
+    while (old->tick < 150) commit_tick(old);
     upload(old, "never switched to", NULL, 0);
     expire_lease(0);
 
@@ -93,7 +93,7 @@ TEST(a_successor_gets_the_checkpoint_and_exactly_the_ticks_after_it) {
 TEST(a_checkpoint_that_lacks_a_piece_is_not_switched_to) {
     fresh_redis();
     holder *h = new_holder();
-    tick(h);
+    commit_tick(h);
     tac_upload checkpoint = upload(h, repeated("x", 300000), NULL, 0);
     redis_command("RPOP tactus:{test}:new-checkpoint:0");
     EXPECT_RESULT(switch_to(h, &checkpoint), TAC_REDIS_REFUSED, "not all here");
@@ -125,7 +125,7 @@ TEST(another_version_takes_over_only_a_world_that_was_stopped_cleanly) {
     fresh_redis();
     holder *old = new_holder(), *newer = new_candidate();
     newer->candidate.identity.version = "1.1";
-    tick(old);
+    commit_tick(old);
     expire_lease(0);
     EXPECT_RESULT(acquire(newer), TAC_REDIS_REFUSED, "region 0 has a journal of another version (1.0");
 
@@ -145,7 +145,7 @@ TEST(a_survey_shows_holders_only_while_their_leases_last) {
     holder *a = new_holder();
     new_holder();
     tac_batch_post(&a->batch, 1, text("note"));
-    tick(a);
+    commit_tick(a);
     expire_lease(1);
 
     EXPECT_DONE(tac_redis_survey(onlooker, &status));

@@ -44,7 +44,7 @@ typedef struct tac_standing {
     uint64_t reported; /* a hash of its last reported motion */
 
     uint64_t arrival_tick; /* at whose end it came from another region, or 0 */
-    uint64_t ticks_lived;  /* by then: see tac_sharing */
+    uint64_t ticks_lived;  /* by then: see core/newcomers.h */
 
     /* Scratch, for choosing who leaves: when it was last looked at, and with which party. */
     uint64_t visit_tick, party_number;

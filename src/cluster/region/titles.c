@@ -10,10 +10,7 @@
 enum { REMEMBERED_SECONDS = 5, PATIENCE_SECONDS = 60 };
 
 bool tac_titles_make_room(tac_region *region) {
-    uint32_t slots = region->store->slot_count;
-    if (!region_got_memory(region, TAC_RESERVE(TAC_HEAP, region->standings, slots))) return false;
-    while (region->standings.count < slots) *TAC_PUSH(region->standings) = (tac_standing){0};
-    return true;
+    return region_got_memory(region, TAC_EXTEND(TAC_HEAP, region->standings, region->store->slot_count));
 }
 
 void tac_titles_note_end(tac_region *region, tac_life life) {

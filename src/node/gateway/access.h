@@ -7,7 +7,6 @@
 
 #include <tactus/limits.h>
 
-#include "node/replication/lists.h"
 #include "support/bytes.h"
 
 /* A scheme, host and port, in lower case. Every name for loopback is "localhost". */

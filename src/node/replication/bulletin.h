@@ -5,7 +5,6 @@
 
 #include <stdatomic.h>
 
-#include "node/replication/lists.h"
 #include "node/replication/wire.h"
 
 /* A geometry's bytes, shared by both threads and by every client. */

@@ -1,7 +1,6 @@
 /* The contacts that clients have been told are open, or would be if they saw both entities. */
 #pragma once
 
-#include "node/replication/lists.h"
 #include "node/replication/map.h"
 
 /* Each entity has a list of them. An edge of that list is a contact's index times two, plus the entity's

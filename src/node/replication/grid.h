@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#include "node/replication/lists.h"
 #include "node/replication/map.h"
 
 typedef struct tac_extent {

@@ -65,7 +65,7 @@ tac_redis_result try_tick(holder *h) {
     return switch_to(h, NULL);
 }
 
-void tick(holder *h) {
+void commit_tick(holder *h) {
     EXPECT_DONE(try_tick(h));
 }
 

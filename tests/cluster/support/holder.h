@@ -24,7 +24,7 @@ void expire_lease(uint32_t region);
 
 /* Closes a tick, whose record is "tick N", and commits the batch. */
 tac_redis_result try_tick(holder *h);
-void tick(holder *h);
+void commit_tick(holder *h);
 
 /* Uploads a checkpoint of the last tick, whose census has these lives with no mail applied. */
 tac_upload upload(holder *h, const char *state, const tac_life *lives, size_t count);

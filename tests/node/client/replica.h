@@ -2,7 +2,6 @@
  * there: a broken one fails the reader, with the cause as the last error. */
 #pragma once
 
-#include "node/replication/lists.h"
 #include "node/replication/map.h"
 #include "node/replication/wire.h"
 
