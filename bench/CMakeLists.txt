@@ -8,6 +8,12 @@ foreach(name living worlds)
 endforeach()
 
 if(TACTUS_BUILD_COMMAND)
+    add_executable(bench_saving saving.c)
+    set_target_properties(bench_saving PROPERTIES OUTPUT_NAME saving)
+    target_include_directories(bench_saving PRIVATE ../src)
+    target_link_libraries(bench_saving PRIVATE tactus::scene)
+    tactus_optimise_at_link_time(bench_saving)
+
     tactus_module(bench_wander wander wander.c)
     target_include_directories(bench_wander PRIVATE ../tests)
 endif()

@@ -5,9 +5,10 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <tactus/tactus.h>
 
-#include "measure.h"
+#include "rewinding.h"
 #include "support/random.h"
 
 enum {
@@ -134,8 +135,24 @@ static void spawn_skimmer(game *state, const trail *path, double lift) {
     require(tac_physics_spawn(state->physics, &entity, &collider, &ship->id));
 }
 
+static tac_status save(void *user, tac_saver *saver) {
+    const game *state = user;
+    require(tac_saver_write(saver, state, sizeof *state));
+    return tac_saver_write(saver, state->skimmers, state->skimmer_count * sizeof *state->skimmers);
+}
+
+/* Only for a rollback, which leaves the pointers good. */
+static tac_status load(void *user, const void *data, size_t size) {
+    game *state = user;
+    *state = *(const game *)data;
+    memcpy(state->skimmers, (const game *)data + 1, size - sizeof *state);
+    return TAC_OK;
+}
+
 static void load_level(game *state, size_t trail_count) {
     tac_physics_def def = tac_physics_def_default();
+    tac_physics_game hooks = {.size = sizeof hooks, .user = state, .save = save, .load = load};
+    def.game = &hooks;
     def.step_rate = RATE;
     require(tac_world_create(NULL, &state->world));
     require(tac_physics_create(state->world, &def, &state->physics));
@@ -198,8 +215,10 @@ static void answer_events(game *state) {
     }
 }
 
-/* `tick` counts from 0. The skimmers take turns, so that as many prisms are laid in each tick. */
-static void play_tick(game *state, size_t tick) {
+/* The skimmers take turns, so that as many prisms are laid in each tick. */
+static void play_tick(void *user) {
+    game *state = user;
+    size_t tick = tac_world_tick_count(state->world);
     for (size_t i = 0; i < state->skimmer_count; i++) {
         if (tick % LEG_TICKS == 0) steer(state, &state->skimmers[i], tick / LEG_TICKS);
         extend_trail(state, &state->skimmers[i], (tick + i) % LAY_TICKS);
@@ -208,7 +227,13 @@ static void play_tick(game *state, size_t tick) {
     answer_events(state);
 }
 
-static void print_summary(const game *state, double tick_ms[TICKS]) {
+static void measure_ticks(game *state) {
+    double tick_ms[TICKS];
+    for (size_t tick = 0; tick < TICKS; tick++) {
+        double begin = now_ms();
+        play_tick(state);
+        tick_ms[tick] = now_ms() - begin;
+    }
     printf("{\"type\":\"summary\",\"ticks\":%d,\"entities\":%zu,", TICKS,
            tac_world_entity_count(state->world));
     printf("\"starts\":%" PRIu64 ",\"stops\":%" PRIu64 ",\"open\":%" PRIu64 ",", state->starts, state->stops,
@@ -219,7 +244,7 @@ static void print_summary(const game *state, double tick_ms[TICKS]) {
 }
 
 static bool read_arguments(int argc, char **argv, double *scale, uint64_t *seed) {
-    if (argc != 3) return false;
+    if (argc != 3 && !(argc == 4 && strcmp(argv[3], "rollback") == 0)) return false;
     char *scale_end = NULL, *seed_end = NULL;
     *scale = strtod(argv[1], &scale_end);
     *seed = strtoull(argv[2], &seed_end, 10);
@@ -231,9 +256,10 @@ int main(int argc, char **argv) {
     game state = {0};
     double scale = 0;
     if (!read_arguments(argc, argv, &scale, &state.random.state)) {
-        fprintf(stderr,
-                "usage: living SCALE SEED\nSCALE is above 0 and at most %d. SEED is a whole number.\n",
-                MAX_SCALE);
+        fprintf(
+            stderr,
+            "usage: living SCALE SEED [rollback]\nSCALE is above 0 and at most %d. SEED is a whole number.\n",
+            MAX_SCALE);
         return 2;
     }
     size_t trail_count = (size_t)fmax(1, round(TRAILS_AT_SCALE_1 * scale));
@@ -244,13 +270,11 @@ int main(int argc, char **argv) {
     }
     load_level(&state, trail_count);
 
-    double tick_ms[TICKS];
-    for (size_t tick = 0; tick < TICKS; tick++) {
-        double begin = now_ms();
-        play_tick(&state, tick);
-        tick_ms[tick] = now_ms() - begin;
+    if (argc == 4) {
+        measure_rewinding(state.world, state.physics, play_tick, &state, TICKS);
+    } else {
+        measure_ticks(&state);
     }
-    print_summary(&state, tick_ms);
 
     require(tac_world_destroy(state.world));
     free(state.skimmers);

@@ -19,6 +19,7 @@ from history import history
 from node_load import churn, load, most
 from options import Options
 from report import Report
+from saving import rollback, snapshots
 from trail_studies import far, living
 from worst import worst
 
@@ -33,6 +34,8 @@ STUDIES: dict[str, Callable[[Options, Report], None]] = {
     "far": far,
     "living": living,
     "history": history,
+    "rollback": rollback,
+    "snapshots": snapshots,
     "checkpoints": checkpoints,
     "load": load,
     "most": most,

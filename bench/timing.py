@@ -45,6 +45,7 @@ class Result:
     last: Run
     spike: float = 1  # the 99th percentile of a run's ticks, over their median
     seconds: float = 0  # of the whole process
+    runs: tuple[Run, ...] = ()
 
 
 def run_once(command: Command) -> Run:
@@ -78,6 +79,7 @@ def run_in_turn(
             last=own[-1],
             spike=median(run.spike for run in own),
             seconds=median(run.seconds for run in own),
+            runs=tuple(own),
         )
         for name, own in runs.items()
     }
