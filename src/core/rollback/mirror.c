@@ -4,8 +4,8 @@
 
 #include "core/store.h"
 
-/* Of the chunks of what is copied whole: long enough for a copy to reach full speed. */
-enum { WHOLE_CHUNK_SIZE = 8192 };
+/* Of the chunks of what is copied whole. Even the shortest list takes one in every save. */
+enum { WHOLE_CHUNK_SIZE = 1024 };
 
 _Static_assert(TAC_PAGE_SIZE % TAC_CHUNK_ITEMS == 0, "a chunk of entities lies in one page");
 

@@ -54,3 +54,20 @@ static inline void estrange_caches(tac_buffer bytes) {
     memset(bytes.items + (reader.input.bytes - bytes.items), 0xEE, reader.input.size);
     reseal_snapshot(bytes);
 }
+
+static inline void despawn_everything(rig sim) {
+    EXPECT_OK(tac_physics_flush(sim.physics));
+    for (const tac_entity *entity = NULL; (entity = tac_store_next(tac_world_store(sim.world), entity));) {
+        if (entity->residence == TAC_RESIDENCE_SCENERY) continue;
+        EXPECT_OK(entity_is_proxy(entity)
+                      ? tac_world_remove_proxy(sim.world, entity->id, TAC_DEPARTURE_DESPAWNED)
+                      : tac_entity_despawn(sim.world, entity->id));
+    }
+}
+
+static inline void expect_every_start_to_stop(rig sim, tally *contacts) {
+    despawn_everything(sim);
+    tick(sim);
+    count_events(contacts, sim);
+    assert_int_equal(contacts->open_count, 0);
+}
