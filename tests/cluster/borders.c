@@ -302,3 +302,43 @@ TEST(a_teleport_reaches_a_region_that_is_no_neighbour_and_leaves_no_proxy_behind
     for (uint32_t i = 0; i < 5; i++) assert_int_equal(tac_world_entity_count(realm_rig(&world, i).world), 0);
     realm_close(&world);
 }
+
+TEST(a_letter_of_a_later_release_or_one_cut_short_is_refused_and_named) {
+    const struct {
+        tac_span payload;
+        const char *words;
+    } cases[] = {{{(const unsigned char *)"\x09\0\0\0", 4}, "in format 9"},
+                 {{(const unsigned char *)"\x01\0\0\0", 4}, "end in the middle"}};
+    for (size_t i = 0; i < 2 * TAC_COUNT_OF(cases); i++) {
+        realm world = {.columns = 2, .rows = 1};
+        realm_open(&world);
+        tac_letter letter = {.position = 1,
+                             .kind = i % 2 ? TAC_LETTER_NOTE : TAC_LETTER_HANDOFF,
+                             .sender = EAST,
+                             .payload = cases[i / 2].payload};
+        province *west = &world.provinces[WEST];
+        EXPECT_ERROR(tac_region_tick(west->region, &(tac_turn){.letter_count = 1, .border = 8}, &letter, NULL,
+                                     &west->node->batch),
+                     TAC_ERR_ARGUMENT, cases[i / 2].words);
+        realm_crash(&world, WEST);
+        realm_close(&world);
+    }
+}
+
+/* A digit is a note from that region, and `m` is mail. */
+static uint32_t due_of(const char *inbox) {
+    tac_letter letters[16];
+    uint32_t count = 0;
+    for (; inbox[count]; count++)
+        letters[count] = (tac_letter){.kind = inbox[count] == 'm' ? TAC_LETTER_MAIL : TAC_LETTER_NOTE,
+                                      .sender = inbox[count] & 7U};
+    return tac_letters_due(letters, count);
+}
+
+TEST(a_tick_takes_one_note_of_each_neighbour_and_leaves_at_most_one_waiting) {
+    assert_int_equal(due_of(""), 0);
+    assert_int_equal(due_of("1m2m"), 4);
+    assert_int_equal(due_of("1m21m2"), 3);
+    assert_int_equal(due_of("1111"), 3);
+    assert_int_equal(due_of("1122"), 3);
+}
