@@ -11,7 +11,7 @@ endfunction()
 
 add_test_module(tally node/modules/tally.c)
 add_test_module(follower node/modules/follower.c)
-add_test_module(later_version node/modules/unfit.c VERSION=TAC_MODULE_VERSION+1)
+add_test_module(later_version node/modules/unfit.c "VERSION=(TAC_MODULE_VERSION+1)")
 add_test_module(missing_symbol node/modules/unfit.c VERSION=TAC_MODULE_VERSION)
 add_test_module(no_entry node/modules/unfit.c)
 add_test_module(coins ../examples/starter/game.c)

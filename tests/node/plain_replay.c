@@ -1,7 +1,7 @@
 /* `tactus replay`, on sound and unsound files. */
 #include "node/support/tally_match.h"
 
-#define FIXTURE TACTUS_SOURCE_DIR "/tests/node/fixtures/tally-1.journal"
+static const char FIXTURE[] = TACTUS_SOURCE_DIR "/tests/node/fixtures/tally-1.journal";
 
 enum { EMPTY_ENTRY_SIZE = 64 };
 
