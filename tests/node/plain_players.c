@@ -155,7 +155,8 @@ TEST(the_starter_game_is_playable_and_its_record_replays) {
     const unsigned char forward[20] = {0, 0, 0x80, 0x3F};
     EXPECT(client_send_input(&ann, forward, sizeof forward));
     AWAIT(&ann, replica_find(&ann.world, ann.player)->position.z < 4);
-    EXPECT_TEXT(last_message(&ann), TACTUS_PHYSICS ? "Coins: 1" : "You are it");
+    AWAIT(&ann, ann.messages.count >= 2);
+    EXPECT_TEXT((const char *)ann.messages.items[1].items, TACTUS_PHYSICS ? "Coins: 1" : "You are it");
     assert_int_equal(end_server(node, SIGTERM), 0);
     outcome got = TACTUS("replay", record, "--game", game);
     assert_int_equal(got.status, 0);
