@@ -164,9 +164,11 @@ static uint64_t read_era(const coder *with, uint64_t start, bool is_open) {
             (is_open ? length < TAC_ERA_TICKS : length > 0 && length <= TAC_ERA_TICKS) && rows <= 2 * count);
     if (!codec_is_sound(codec)) return start;
     tac_era *era = tac_era_take(stock, allocator, start);
-    if (era) *TAC_PUSH(with->history->eras) = era;
+    tac_codec_got_memory(codec, era != NULL);
+    if (!era) return start;
+    *TAC_PUSH(with->history->eras) = era;
     stock->entries.count = 0;
-    if (!tac_codec_got_memory(codec, era && TAC_RESERVE(allocator, era->poses, (size_t)rows * (length + 1)) &&
+    if (!tac_codec_got_memory(codec, TAC_RESERVE(allocator, era->poses, (size_t)rows * (length + 1)) &&
                                          TAC_RESERVE(allocator, era->tracks, count) &&
                                          TAC_RESERVE(allocator, stock->entries, count))) {
         return start;
