@@ -3,6 +3,7 @@
 
 #include "physics/broadphase/tree_nodes.h"
 #include "physics/families.h"
+#include "support/inline.h"
 
 /* An era ends early once it has this many tracks more than twice those that go on. Otherwise a crowd that is
  * teleported in every tick would fill its columns with empty rows. */
@@ -148,8 +149,9 @@ static void extend_track(tac_physics *physics, tac_era *era, uint32_t index) {
     }
 }
 
-/* Entities and leaves lie in another order than the tracks, and the tick has pushed them out of the cache. */
-static void fetch_ahead(const tac_physics *physics, const tac_era *era, uint32_t index) {
+/* Entities and leaves lie in another order than the tracks, and the tick has pushed them out of the cache.
+ * GCC drops a call of a function that only fetches. */
+TAC_ALWAYS_INLINE void fetch_ahead(const tac_physics *physics, const tac_era *era, uint32_t index) {
     if (index >= era->tree.item_count) return;
     const tac_entity *entity = entity_at(physics, era->tracks.items[index].life.slot);
     const tac_node *leaf = &era->tree.nodes.items[era->tree.places.items[index] / TAC_TREE_WIDTH];
