@@ -22,7 +22,6 @@ TICK_RATE = 20
 CROWD = 10_000
 GAME = BUILD / "bench/wander.so"
 WARM_UP_TICKS = 60
-TICKS_BETWEEN_CHECKPOINTS = 5 * TICK_RATE
 
 # Past this share of its one thread, Redis's queues would show in the commits' latency.
 USABLE_SHARE_OF_REDIS = 0.7
@@ -123,16 +122,20 @@ def measure_alone(scene: Path, count: int, seconds: float) -> Load:
             node.kill()
 
 
-def time_failover(cluster: Cluster, journal_ticks: int) -> tuple[float, int]:
-    """Kill a node with about so long a journal. Return the seconds to its next tick, and that length."""
+def time_failover(cluster: Cluster, share: float) -> tuple[float, int]:
+    """Kill a node so far between two checkpoints. Return the seconds to the next tick, and the ticks replayed."""
     standby = cluster.start_node()
     wait_for("the standby", standby.url)
     victim = wait_for("the holders", cluster.holders)[0]
 
-    def journal_length() -> int:
-        return int(cluster.redis.command("LLEN", "tactus:{local}:journal:0"))
+    def checkpoint_after(tick: int) -> int:
+        return wait_for(
+            "a checkpoint", lambda: (now := int(cluster.regions()[0]["checkpoint"])) > tick and now
+        )
 
-    wait_for("the moment", lambda: journal_ticks <= journal_length() < journal_ticks + 10)
+    first = checkpoint_after(cluster.regions()[0]["checkpoint"])
+    second = checkpoint_after(first)
+    wait_for("the moment", lambda: cluster.regions()[0]["tick"] >= second + share * (second - first))
     started = time.monotonic()
     victim.kill()
     last = cluster.regions()[0]
@@ -157,8 +160,8 @@ def study_nodes(folder: Path, seconds: float) -> None:
         print(f"- A node's traffic: {load.kilobytes_in:,.0f} KB/s to Redis, {load.kilobytes_out:,.0f} back")
         print(f"- A node's share of Redis's thread: {load.redis_share:.1%}")
         print(f"- ESTIMATE: one Redis would serve {USABLE_SHARE_OF_REDIS / load.redis_share:.0f} such nodes")
-        for journal_ticks in (10, TICKS_BETWEEN_CHECKPOINTS - 10):
-            took, length = time_failover(cluster, journal_ticks)
+        for share in (0.2, 0.95):
+            took, length = time_failover(cluster, share)
             verdict = f"within 3 s: {'met' if took <= 3 else 'MISSED'}"
             print(f"- Served again after kill -9, with {length} ticks to replay: {took:.2f} s ({verdict})")
 

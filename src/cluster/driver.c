@@ -7,7 +7,7 @@
 #include "support/error.h"
 #include "support/pace.h"
 
-enum { DEFAULT_LEASE_MS = 1500, LEAST_TIMEOUT_MS = 1000, CHECKPOINT_SECONDS = 5 };
+enum { DEFAULT_LEASE_MS = 1000, LEAST_TIMEOUT_MS = 1000, CHECKPOINT_SECONDS = 5 };
 static const double DEFAULT_BORDER = 8;
 
 /* Between a standby's attempts to acquire. */

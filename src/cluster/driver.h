@@ -17,7 +17,7 @@ typedef struct tac_cluster_def {
 
     /* Zero gives each of these its default. */
     double border;     /* metres beyond its own area in which a region keeps proxies; default 8 */
-    uint32_t lease_ms; /* default 1,500 */
+    uint32_t lease_ms; /* default 1,000 */
     /* The most ticks between checkpoints; default five seconds' worth. With 1, each commit carries its own
      * checkpoint and nothing is ever replayed. */
     uint32_t checkpoint_ticks;

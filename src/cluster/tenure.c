@@ -14,7 +14,7 @@ static const uint64_t LONGEST_SLEEP = TAC_NANOSECONDS / 20, WAITING_SLEEP = TAC_
 
 /* A checkpoint comes early once a replay would take this long, unless it would then cost more than a part of
  * the work. */
-static const uint64_t REPLAY_BUDGET = TAC_NANOSECONDS / 2;
+static const uint64_t REPLAY_BUDGET = TAC_NANOSECONDS;
 enum { WORK_PER_CHECKPOINT = 12 };
 
 typedef struct tenure {

@@ -29,7 +29,7 @@ typedef struct cluster_flags {
         TEXT_OPTION(type, flags.advertise, "--advertise", "URL",                            \
                     "where clients reach this node (default: its own address)"),            \
         COUNT_OPTION(type, flags.lease_ms, "--lease", "MS", 100, 600000,                    \
-                     "how long a silent node keeps its region (default 1500)"),             \
+                     "how long a silent node keeps its region (default 1000)"),             \
         COUNT_OPTION(type, flags.checkpoint_ticks, "--checkpoint-ticks", "N", 1, 100000,    \
                      "ticks between a region's checkpoints (default: 5 s of them)")
 // NOLINTEND(bugprone-macro-parentheses)

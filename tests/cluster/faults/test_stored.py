@@ -1,64 +1,60 @@
 """Worlds that earlier releases stored must open whole.
 
-Each stored/*.redis is a list of Redis commands. To add one for this release, run this file with its name.
+Each file in stored/ is a list of Redis commands. To add one for this release, run this file with a name.
 """
 
+import gzip
 import subprocess
 import sys
 from pathlib import Path
 
-from local_cluster import holders_unless_failed, local_cluster, wait_for
+from auditor import audit
+from rig import LONG_LEASE, carousel
 
 STORED = Path(__file__).parent / "stored"
-SERVE = (STORED / "scene.json", "--regions", "2x1", "--region-size", "100")
 
 
-def start_nodes(cluster):
-    cluster.start_node()
-    cluster.start_node()
-    return wait_for("the nodes", lambda: holders_unless_failed(cluster))
+def expect_unfinished_business(rig):
+    verdict = rig.verdict()
+    assert verdict["ok"] and verdict["mail_waiting"] > 0, verdict
+    assert (verdict["entities"], verdict["in_transit"], verdict["open_contacts"]) == (3, 1, 2), verdict
 
 
-def summary(cluster):
-    verdict = cluster.ask("audit")
-    assert verdict["ok"], verdict
-    return [verdict[name] for name in ("entities", "in_transit", "mail_waiting", "open_contacts")]
-
-
-def open_world(file):
-    with local_cluster(*SERVE) as cluster, file.open() as commands:
-        subprocess.run(cluster.redis.client_words(), stdin=commands, capture_output=True, check=True)
-        cluster.redis.command("HSET", "tactus:{local}:world", "version", "an earlier one")
-        assert summary(cluster) == [3, 1, 1, 1]
-        start_nodes(cluster)
-        wait_for("the letters", lambda: holders_unless_failed(cluster) and summary(cluster) == [2, 0, 0, 0])
-        assert [region["entities"] for region in cluster.regions()] == [1, 1]
-
-
-def test_a_stored_world_opens_with_its_handoff_its_command_and_its_contact():
-    files = sorted(STORED.glob("*.redis"))
+def test_a_stored_world_opens_with_its_handoff_its_mail_and_its_contacts():
+    files = sorted(STORED.glob("*.redis.gz"))
     assert files
     for file in files:
-        open_world(file)
+        with carousel(riders=0, nodes=0) as rig:
+            commands = gzip.decompress(file.read_bytes())
+            subprocess.run(rig.redis.client_words(), input=commands, capture_output=True, check=True)
+            rig.redis.command("HSET", "tactus:{local}:world", "version", "an earlier one")
+            expect_unfinished_business(rig)
+            rig.top_up(3)
+            rig.wait_for_rider(1, 3, -2)
+            audit(rig, walkers=[1, 2, 3])
 
 
 def dump(redis):
+    ways = {"hash": ("HSET", "HGETALL"), "set": ("SADD", "SMEMBERS"), "list": ("RPUSH", "LRANGE", "0", "-1")}
     for key in sorted(redis.command("KEYS", "*").split()):
-        is_hash = redis.command("TYPE", key) == "hash"
-        listing = redis.command("--no-raw", *(["HGETALL", key] if is_hash else ["LRANGE", key, "0", "-1"]))
-        items = [line.split(") ", 1)[1] for line in listing.splitlines()]
-        yield " ".join(["HSET" if is_hash else "RPUSH", key, *items]) + "\n"
+        write, read, *span = ways[redis.command("TYPE", key)]
+        listing = redis.command("--no-raw", read, key, *span)
+        yield " ".join([write, key, *(line.split(") ", 1)[1] for line in listing.splitlines())]) + "\n"
 
 
 def store_world(name):
-    """The east stops first, so a despawn and the traveller are left in its inbox."""
-    with local_cluster(*SERVE) as cluster:
-        west, east = start_nodes(cluster)
-        wait_for("the contact", lambda: summary(cluster) == [3, 0, 0, 1])
-        assert east.stop() == 0
-        wait_for("the handoff", lambda: summary(cluster) == [3, 1, 1, 1])
+    """The middle region stops first, so mail and rider 3 are left in its inbox."""
+    with carousel(riders=0, nodes=3, lease=LONG_LEASE) as rig:
+        for region, number, x in ((0, 1, -6.25), (1, 2, -3.75), (0, 3, -12)):
+            rig.tell(region, f"spawn {number} {x}")
+        rig.run(6)
+        west, middle, east = rig.holders()
+        assert middle.stop() == 0 and east.stop() == 0
+        rig.tell(0, "walk 3 -2")
+        rig.wait("the handoff", lambda: rig.verdict()["in_transit"])
         assert west.stop() == 0
-        (STORED / f"{name}.redis").write_text("".join(dump(cluster.redis)))
+        expect_unfinished_business(rig)
+        (STORED / f"{name}.redis.gz").write_bytes(gzip.compress("".join(dump(rig.redis)).encode(), mtime=0))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@
  * Riders circle through the regions under numbered mail. Some have a follower: an attachment, or a body on a
  * joint. Sparks and moths come and go. Sparks have made ids; all regions compete for the same few moth ids.
  *
+ * The worlds in ../stored hold its papers, messages and books, so those must keep their layout.
+ *
  * Options: "riders=N", and "clock" to break the rule that a game reads no clock. A join token is a command to
  * the region that gets it: see console.c. */
 #pragma once
