@@ -42,18 +42,18 @@ static void send_raw(node_client *client, unsigned head, tac_span message) {
 
 TEST(a_malformed_message_closes_that_client_alone) {
     const struct {
-        bool after_hello;
         tac_span message;
+        bool after_hello;
         tac_goodbye reason;
         const char *words;
     } cases[] = {
-        {false, BYTES("\x02\x04\0\0\0\0"), TAC_GOODBYE_MALFORMED, "hello must come first"},
-        {false, BYTES("\x01\x06HTTP\x01\0"), TAC_GOODBYE_MALFORMED, "not a Tactus hello"},
-        {false, BYTES("\x01\x06TCTS\x02\0"), TAC_GOODBYE_VERSION, "version 1 of the protocol, not 2"},
-        {true, BYTES(""), TAC_GOODBYE_MALFORMED, "end in the middle"},
-        {true, BYTES("\x63\0"), TAC_GOODBYE_MALFORMED, "type"},
-        {true, BYTES("\x02\x04\0\0\0\x7F"), TAC_GOODBYE_MALFORMED, "not in flight"},
-        {true, BYTES("\x03\x0A\x01\0\0\0\0\0\0\0\0\0\x03\x0A\x01\0\0\0\0\0\0\0\0\0"), TAC_GOODBYE_MALFORMED,
+        {BYTES("\x02\x04\0\0\0\0"), false, TAC_GOODBYE_MALFORMED, "hello must come first"},
+        {BYTES("\x01\x06HTTP\x01\0"), false, TAC_GOODBYE_MALFORMED, "not a Tactus hello"},
+        {BYTES("\x01\x06TCTS\x02\0"), false, TAC_GOODBYE_VERSION, "version 1 of the protocol, not 2"},
+        {BYTES(""), true, TAC_GOODBYE_MALFORMED, "end in the middle"},
+        {BYTES("\x63\0"), true, TAC_GOODBYE_MALFORMED, "type"},
+        {BYTES("\x02\x04\0\0\0\x7F"), true, TAC_GOODBYE_MALFORMED, "not in flight"},
+        {BYTES("\x03\x0A\x01\0\0\0\0\0\0\0\0\0\x03\x0A\x01\0\0\0\0\0\0\0\0\0"), true, TAC_GOODBYE_MALFORMED,
          "one more than the last"},
     };
     server node = TALLY("--json-log");

@@ -81,7 +81,8 @@ void tac_gateway_tell(tac_gateway *gateway, tac_id player, tac_span message); /*
 void tac_gateway_dismiss(tac_gateway *gateway, tac_id player, tac_goodbye reason, const char *text);
 
 /* The first bulletin, and the first after tac_gateway_start_afresh, reads the whole world; the others read
- * what changed. After TAC_ERR_MEMORY the gateway has started afresh, and the driver may go on. */
+ * what changed. After an error there is no bulletin: the gateway has started afresh, its players are reported
+ * lost, and the driver may go on. */
 tac_status tac_gateway_compose(tac_gateway *gateway, const tac_tick_news *news, tac_bulletin **bulletin);
 
 /* Takes the bulletin over. Any thread may call it, or tac_bulletin_discard in its place. Release in the order

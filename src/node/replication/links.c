@@ -14,9 +14,8 @@ static void resize_view(tac_feed *feed, size_t removed, size_t added) {
     if (feed->view_size > feed->peak_view_size) feed->peak_view_size = feed->view_size;
 }
 
-tac_view_link *tac_links_find(const tac_relay *relay, const tac_feed *feed, uint32_t slot) {
-    uint32_t index = tac_map_find(&feed->links, slot);
-    return index == TAC_NONE ? NULL : &relay->links.items[index];
+static bool sees(const tac_feed *feed, uint32_t slot) {
+    return tac_map_find(&feed->links, slot) != TAC_NONE;
 }
 
 static tac_view_link *add_link(tac_relay *relay, tac_feed *feed, uint32_t slot) {
@@ -35,14 +34,14 @@ static tac_view_link *add_link(tac_relay *relay, tac_feed *feed, uint32_t slot) 
     return &relay->links.items[index];
 }
 
-static void remove_link(tac_relay *relay, tac_view_link *link) {
+static void remove_link(tac_relay *relay, tac_feed *feed, tac_view_link *link) {
     tac_relayed *entity = &relay->entities.items[link->slot];
     uint32_t last = entity->links.items[--entity->links.count];
     entity->links.items[link->place] = last;
     relay->links.items[last].place = link->place;
     if (entity->links.count == 0) TAC_RELEASE(TAC_HEAP, entity->links);
-    resize_view(link->feed, view_size_of(entity->description), 0);
-    tac_map_remove(&link->feed->links, link->slot);
+    resize_view(feed, view_size_of(entity->description), 0);
+    tac_map_remove(&feed->links, link->slot);
     link->feed = NULL;
     *TAC_PUSH(relay->free_links) = (uint32_t)(link - relay->links.items);
 }
@@ -89,7 +88,7 @@ static void write_contacts(const tac_relay *relay, tac_feed *feed, uint32_t slot
     for (uint32_t edge = first_open_edge(contacts, slot); edge != TAC_NONE;
          edge = next_open_edge(contacts, edge)) {
         const tac_open_contact *contact = &contacts->records.items[edge / 2];
-        if (!tac_links_find(relay, feed, contact->slots[1 - edge % 2])) continue;
+        if (!sees(feed, contact->slots[1 - edge % 2])) continue;
         tac_fields fields = {0};
         event.flags = common_flags | contact->flags;
         tac_put_event(&fields, &event, contact->slots);
@@ -99,14 +98,15 @@ static void write_contacts(const tac_relay *relay, tac_feed *feed, uint32_t slot
 
 void tac_links_show(tac_relay *relay, tac_feed *feed, uint32_t slot, bool with_data) {
     const tac_description *description = relay->entities.items[slot].description;
-    tac_view_link *link = tac_links_find(relay, feed, slot);
-    if (link) {
+    uint32_t index = tac_map_find(&feed->links, slot);
+    if (index != TAC_NONE) {
+        tac_view_link *link = &relay->links.items[index];
         bool differs = link->with_data != with_data && description->data_size > 0;
         link->with_data = with_data;
         if (differs) write_data(feed, slot, data_for(link, description));
         return;
     }
-    link = add_link(relay, feed, slot);
+    tac_view_link *link = add_link(relay, feed, slot);
     if (!link) {
         feed->failed = true;
         return;
@@ -118,15 +118,15 @@ void tac_links_show(tac_relay *relay, tac_feed *feed, uint32_t slot, bool with_d
 }
 
 void tac_links_end(tac_relay *relay, tac_feed *feed, uint32_t slot, tac_despawn_cause cause) {
-    tac_view_link *link = tac_links_find(relay, feed, slot);
-    if (!link) return;
+    uint32_t index = tac_map_find(&feed->links, slot);
+    if (index == TAC_NONE) return;
     uint8_t reason = cause == TAC_GONE_DESPAWNED ? TAC_SHOWN_DESPAWNED : TAC_WIRE_REASON_OUT_OF_VIEW;
     write_contacts(relay, feed, slot, (tac_shown_event){.kind = TAC_SHOWN_STOP, .reason = reason, .time = 1});
     tac_fields fields = {0};
     put_var(&fields, slot);
     put_u8(&fields, cause);
     feed_write_fields(feed, TAC_SERVER_DESPAWN, &fields);
-    remove_link(relay, link);
+    remove_link(relay, feed, &relay->links.items[index]);
 }
 
 void tac_links_end_all(tac_relay *relay, tac_feed *feed, bool silently) {
@@ -134,7 +134,7 @@ void tac_links_end_all(tac_relay *relay, tac_feed *feed, bool silently) {
         /* A removal may move a later cell into this one. */
         for (const tac_map_cell *cell = &feed->links.cells[i]; cell->taken;) {
             if (silently) {
-                remove_link(relay, &relay->links.items[cell->value]);
+                remove_link(relay, feed, &relay->links.items[cell->value]);
             } else {
                 tac_links_end(relay, feed, (uint32_t)cell->key, TAC_GONE_OUT_OF_VIEW);
             }
@@ -184,7 +184,7 @@ void tac_links_report(const tac_relay *relay, const tac_shown_event *event, cons
     const tac_indices *links = &entities[slots[side]].links;
     for (uint32_t i = 0; i < links->count; i++) {
         tac_feed *feed = relay->links.items[links->items[i]].feed;
-        if (!tac_links_find(relay, feed, slots[1 - side])) continue;
+        if (!sees(feed, slots[1 - side])) continue;
         if (fields.size == 0) tac_put_event(&fields, event, slots);
         feed_write_fields(feed, TAC_SERVER_EVENT, &fields);
     }

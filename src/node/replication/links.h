@@ -3,9 +3,6 @@
 
 #include "node/replication/relay.h"
 
-/* NULL if the entity is not in the feed's view. Valid until another enters any view. */
-tac_view_link *tac_links_find(const tac_relay *relay, const tac_feed *feed, uint32_t slot);
-
 /* Spawns the entity and starts its open contacts, or, if it is in view, gives or withholds its data. */
 void tac_links_show(tac_relay *relay, tac_feed *feed, uint32_t slot, bool with_data);
 

@@ -10,7 +10,7 @@ static void need(bool got_memory) {
 }
 
 void keep_bytes(tac_buffer *buffer, tac_span bytes) {
-    need(TAC_RESERVE(TAC_HEAP, *buffer, bytes.size + 1));
+    need(TAC_RESERVE(TAC_HEAP, *buffer, bytes.size + 1) && buffer->items);
     if (bytes.size) memcpy(buffer->items, bytes.bytes, bytes.size);
     buffer->items[bytes.size] = 0;
     buffer->count = (uint32_t)bytes.size;
