@@ -22,6 +22,7 @@
 #include "physics/tick.h"
 #include "physics/timers.h"
 #include "physics/transfer/transfer.h"
+#include "support/inline.h"
 
 struct tac_physics {
     tac_world *world;
@@ -74,6 +75,14 @@ static inline tac_pair *pair_at(const tac_physics *physics, uint32_t index) {
 
 static inline uint32_t pair_index(const tac_physics *physics, const tac_pair *pair) {
     return (uint32_t)(pair - physics->pairs.records.items);
+}
+
+/* Starts to fetch a record of up to two cache lines, or three if it lies badly. Unless it is inlined, GCC
+ * drops the call as having no effect. */
+TAC_ALWAYS_INLINE void fetch_record(const void *record, size_t size) {
+    __builtin_prefetch(record);
+    __builtin_prefetch((const char *)record + size / 2);
+    __builtin_prefetch((const char *)record + size - 1);
 }
 
 static inline bool pair_has_character(const tac_physics *physics, const tac_pair *pair) {

@@ -9,6 +9,7 @@
 #include "physics/sight.h"
 #include "physics/solver/continuous.h"
 #include "physics/solver/islands.h"
+#include "physics/solver/tidy.h"
 #include "physics/solver/write_back.h"
 
 bool tac_step_before_query(tac_physics *physics) {
@@ -46,7 +47,7 @@ bool tac_step(tac_physics *physics) {
     if (!tac_characters_steer(physics)) return false;
     tac_profile_lap(profile, TAC_STAGE_CHARACTERS);
 
-    if (!tac_solver_step(physics)) return false;
+    if (!tac_tidy_if_due(physics) || !tac_solver_step(physics)) return false;
     tac_profile_lap(profile, TAC_STAGE_SOLVER);
 
     if (!tac_write_back(physics)) return false;

@@ -19,6 +19,9 @@ typedef struct tac_mover {
     bool has_geometry; /* so its principal axes may not be its own */
 } tac_mover;
 
+/* How many movers ahead a walk fetches their records, which lie scattered. */
+enum { TAC_MOVERS_AHEAD = 12 };
+
 /* There is room for every slot, so that waking needs no memory. */
 typedef struct tac_awake {
     tac_indices indices; /* by slot */

@@ -1,8 +1,12 @@
 #include "physics/solver/batches.h"
 
+#include <string.h>
+
 #include "physics/physics.h"
 
 enum { KIND_COUNT = (TAC_PATCH_POINTS + 1) * 4, BUCKET_COUNT = (TAC_COLOUR_COUNT + 1) * KIND_COUNT };
+
+enum { MOST_PARTS = 8, LEAST_FOR_PARTS = 1024 /* manifolds */ };
 
 /* Manifolds with no colour come first, so that the coloured ones, and the ground last of all, have the last
  * word. They may share bodies, so they go through the scalar kernels, one at a time. */
@@ -22,21 +26,39 @@ static size_t blocks_size(const tac_job *job) {
                              job->kernels->block_size(job->batch.kind));
 }
 
-/* Makes a job of each bucket that is not empty, and turns its count into where it starts among the lanes. */
-static bool make_jobs(tac_physics *physics, uint32_t buckets[BUCKET_COUNT], uint32_t *lane_count) {
+/* With threads, each batch is in order of the parts of the awake list, so that a thread's share of it is
+ * about the bodies that are in its cache. The order within a colour changes no result. */
+typedef struct sorting {
+    uint32_t part_count;
+    uint64_t parts_per_body;                    /* times 2^32 */
+    uint32_t places[BUCKET_COUNT * MOST_PARTS]; /* by bucket and part: a count, and then the next lane */
+} sorting;
+
+static uint32_t *place_of(sorting *order, const tac_listed_manifold *listed, uint32_t body) {
+    uint32_t part = listed->colour == TAC_NO_COLOUR ? 0 : (uint32_t)(body * order->parts_per_body >> 32);
+    return &order->places[bucket_of(listed) * order->part_count + part];
+}
+
+/* Makes a job of each bucket that is not empty, and turns its counts into where they start among the lanes.
+ */
+static bool make_jobs(tac_physics *physics, sorting *order, uint32_t *lane_count) {
     tac_solver *solver = &physics->solver;
     size_t block_bytes = 0;
     for (uint32_t bucket = 0; bucket < BUCKET_COUNT; bucket++) {
-        if (buckets[bucket] == 0) continue;
+        uint32_t *places = &order->places[(size_t)bucket * order->part_count], count = 0;
+        for (uint32_t part = 0; part < order->part_count; part++) {
+            uint32_t size = places[part];
+            places[part] = *lane_count + count;
+            count += size;
+        }
+        if (count == 0) continue;
         if (!TAC_RESERVE_ONE(physics->allocator, solver->jobs)) return false;
         tac_job *job = TAC_PUSH(solver->jobs);
         job->kernels = bucket < KIND_COUNT ? &tac_kernels_scalar : solver->kernels;
         uint32_t lanes = job->kernels->lanes;
-        job->batch =
-            (tac_batch){.kind = kind_of(bucket), .count = (buckets[bucket] + lanes - 1) / lanes * lanes};
+        job->batch = (tac_batch){.kind = kind_of(bucket), .count = (count + lanes - 1) / lanes * lanes};
         colours_add_job(&solver->colours, bucket / KIND_COUNT, solver->jobs.count - 1, job->batch.count)
             ->bounces |= job->batch.kind.bounces;
-        buckets[bucket] = *lane_count;
         *lane_count += job->batch.count;
         block_bytes += blocks_size(job);
     }
@@ -51,9 +73,13 @@ bool tac_batches_form(tac_physics *physics) {
     solver->jobs.count = solver->colours.count = 0;
     if (listed_count == 0) return true;
 
-    uint32_t buckets[BUCKET_COUNT] = {0};
-    for (uint32_t i = 0; i < listed_count; i++) buckets[bucket_of(&listed[i])]++;
-    if (!make_jobs(physics, buckets, &lane_count)) return false;
+    sorting order;
+    order.part_count = physics->crew.workers && listed_count >= LEAST_FOR_PARTS ? MOST_PARTS : 1;
+    order.parts_per_body = ((uint64_t)order.part_count << 32) / physics->awake.movers.count;
+    memset(order.places, 0, (size_t)BUCKET_COUNT * order.part_count * sizeof *order.places);
+    for (uint32_t i = 0; i < listed_count; i++)
+        ++*place_of(&order, &listed[i], awake_index(physics, listed[i].slots[0]));
+    if (!make_jobs(physics, &order, &lane_count)) return false;
 
     uint32_t *manifolds = solver->lane_memory.items, *bodies_a = manifolds + lane_count;
     uint32_t *bodies_b = bodies_a + lane_count;
@@ -72,9 +98,10 @@ bool tac_batches_form(tac_physics *physics) {
     }
 
     for (uint32_t i = 0; i < listed_count; i++) {
-        uint32_t lane = buckets[bucket_of(&listed[i])]++;
+        uint32_t body_a = awake_index(physics, listed[i].slots[0]);
+        uint32_t lane = (*place_of(&order, &listed[i], body_a))++;
         manifolds[lane] = listed[i].manifold;
-        bodies_a[lane] = awake_index(physics, listed[i].slots[0]);
+        bodies_a[lane] = body_a;
         bodies_b[lane] = awake_index(physics, listed[i].slots[1]);
     }
     return true;

@@ -21,6 +21,9 @@ static void load_body(tac_physics *physics, uint32_t index) {
 void tac_load_bodies(tac_physics *physics, uint32_t first, uint32_t end) {
     const tac_solver_bodies *bodies = &physics->solver.bodies;
     for (uint32_t index = first; index < end; index++) {
+        if (index + TAC_MOVERS_AHEAD < physics->awake.movers.count)
+            fetch_record(physics->awake.movers.items[index + TAC_MOVERS_AHEAD].entity,
+                         offsetof(tac_entity, id));
         if (index > 0 && index < physics->awake.movers.count) {
             load_body(physics, index);
         } else {

@@ -69,9 +69,11 @@ static void pass_joints(void *context, uint32_t block, uint32_t seat) {
     }
 }
 
+/* One block for each thread: a block that went to another thread would take longer to fetch than to solve. */
 static void run(stage *work, uint64_t cost, tac_block_work *block_work) {
     tac_crew *crew = &work->physics->crew;
     work->block_count = tac_crew_block_count(crew, cost);
+    if (work->block_count > crew->desks.count) work->block_count = crew->desks.count;
     tac_crew_run(crew, work->block_count, block_work, work);
 }
 

@@ -53,6 +53,11 @@ static bool write_bodies(tac_desk *desk, const void *context, uint32_t first, ui
     (void)context;
     tac_physics *physics = desk->physics;
     for (uint32_t index = first + 1; index <= end; index++) {
+        if (index + TAC_MOVERS_AHEAD <= end) {
+            const tac_mover *later = &physics->awake.movers.items[index + TAC_MOVERS_AHEAD];
+            fetch_record(later->entity, sizeof(tac_entity));
+            fetch_record(body_at(physics, later->slot), sizeof(tac_body));
+        }
         uint32_t lists = write_body(physics, index);
         if (lists && !desk_note(desk, lists, physics->awake.movers.items[index].slot, 0)) return false;
     }

@@ -11,7 +11,7 @@ enum { PATIENCE = 500000, PATIENCE_AFTER_TICK = 20000 };
 
 /* On a busy machine, giving the processor away loses it for milliseconds. An idle helper can afford that, and
  * the leader cannot. */
-enum { HELPERS_TURNS = 2000, LEADERS_TURNS = 50000 };
+enum { HELPERS_TURNS = 10000, LEADERS_TURNS = 50000 };
 
 /* Reading the clock takes longer than a turn. */
 enum { TURNS_BETWEEN_LOOKS = 64 };
