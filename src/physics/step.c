@@ -12,6 +12,16 @@
 #include "physics/solver/tidy.h"
 #include "physics/solver/write_back.h"
 
+/* Roughly, in nanoseconds for a step. */
+enum { AWAKE_BODY_COST = 200, ACTIVE_PAIR_COST = 100, DISTURBED_BODY_COST = 500 };
+
+/* Early in the tick, so that sleeping helpers have come by the time that they are needed. */
+static void muster_crew(tac_physics *physics) {
+    tac_crew_muster(&physics->crew, (uint64_t)physics->awake.movers.count * AWAKE_BODY_COST +
+                                        (uint64_t)physics->pairs.active.count * ACTIVE_PAIR_COST +
+                                        (uint64_t)physics->bodies.disturbed.count * DISTURBED_BODY_COST);
+}
+
 bool tac_step_before_query(tac_physics *physics) {
     tac_sight_all(physics);
     return tac_broadphase_place(physics);
@@ -25,6 +35,7 @@ bool tac_step_flush(tac_physics *physics) {
 
 bool tac_step_after_commands(tac_physics *physics) {
     tac_profile *profile = &physics->profile;
+    muster_crew(physics);
     if (!tac_step_before_query(physics)) return false;
     tac_profile_lap(profile, TAC_STAGE_COMMANDS);
 

@@ -1,6 +1,7 @@
 /* The gap between two convex pieces, on which touching (E5), sweeps (E8) and shells (S2) rest. */
 #include "physics/geometry/gap.h"
 #include "geometry/support/pieces.h"
+#include "physics/geometry/plane_gap.h"
 
 #define EIGHTH_TURN 0.7853981633974483
 
@@ -46,6 +47,26 @@ TEST(gaps_and_depths_agree_with_an_exhaustive_search) {
 
 TEST(those_of_hulls_and_triangles_do_too) {
     for_random_hulls_and_triangles(20, check_gap_or_depth);
+}
+
+/* It may be in doubt only where the pieces all but touch, and else gives a true bound or the true depth. */
+static void check_plane_gap(const piece_pair *pair) {
+    if (pair->a.convex.kind != TAC_CONVEX_CUBOID || !convex_has_plane_gap(&pair->b.convex)) return;
+    double truth = true_gap(pair), within = rounding_of(pair);
+    double doubt = 1e-5 * (vec3_length(pair->a.convex.half) + vec3_length(pair->b.convex.half) + 1);
+    tac_gap gap;
+    if (!tac_plane_gap(placed(&pair->a), placed(&pair->b), 0, &gap)) {
+        EXPECT_BETWEEN(pair, truth, -2 * doubt, 10 * doubt);
+    } else if (gap.buried) {
+        EXPECT_BETWEEN(pair, gap.distance, truth - within, fmin(truth + 2 * doubt, 0));
+    } else {
+        EXPECT_BETWEEN(pair, gap.distance, 0, separation_along(pair, gap.normal) + within);
+        EXPECT_BETWEEN(pair, vec3_length(gap.normal), 1 - 2e-6, 1 + 2e-6);
+    }
+}
+
+TEST(separating_axes_bound_the_gap_to_a_cuboid) {
+    for_random_pairs(60, check_plane_gap);
 }
 
 TEST(a_hint_does_not_change_the_answer) {

@@ -6,6 +6,8 @@
 
 enum { SEARCH_COST = 400 }; /* nanoseconds, roughly */
 
+enum { UPDATES_AHEAD = 4 };
+
 /* The subject of the first is a body, whose partner follows it; that of the others is a pair. */
 enum { FOUND_PARTNER, FOUND_PARTED, FOUND_UNBARRED };
 
@@ -24,6 +26,7 @@ static bool find_in(tac_desk *desk, const tac_tree *tree, const tac_box_search *
         if (other == slot) continue;
         if (!TAC_RESERVE_ONE(desk->allocator, desk->found)) return false;
         *TAC_PUSH(desk->found) = other;
+        __builtin_prefetch(&body_at(desk->physics, other)->group);
     }
     return true;
 }
@@ -34,6 +37,7 @@ static bool find_neighbours(tac_desk *desk, uint32_t slot) {
     const tac_body *body = body_at(desk->physics, slot);
     desk->found.count = 0;
     if (!body_collides(body)) return true;
+    if (body->first_edge != TAC_NONE) __builtin_prefetch(edge_pair(&desk->physics->pairs, body->first_edge));
     tac_box_search search = {
         tree_item_box(body_is_static(body) ? &broadphase->fixed : &broadphase->moving, slot), body->mask};
     if (!find_in(desk, &broadphase->moving, &search, slot)) return false;
@@ -91,6 +95,7 @@ static bool search_around(tac_desk *desk, const void *context, uint32_t first, u
     const searches *all = context;
     for (uint32_t i = first; i < end; i++) {
         uint32_t slot = all->slots->items[i];
+        if (i + 1 < end) fetch_record(body_at(desk->physics, all->slots->items[i + 1]), sizeof(tac_body));
         if (!find_neighbours(desk, slot) || !match_old_pairs(desk, slot, all->disturbed) ||
             !note_partners(desk, slot)) {
             return false;
@@ -131,9 +136,17 @@ static bool pair_all(tac_physics *physics, const tac_indices *slots, bool distur
     return true;
 }
 
+TAC_ALWAYS_INLINE void fetch_for_update(const tac_physics *physics, uint32_t slot) {
+    const tac_tree *tree = &physics->broadphase.moving;
+    fetch_node(&tree->nodes.items[tree->places.items[slot] / TAC_TREE_WIDTH]);
+    fetch_record(&physics->awake.movers.items[awake_index(physics, slot)].fat, sizeof(tac_box));
+    fetch_record(body_at(physics, slot), sizeof(tac_body));
+}
+
 bool tac_broadphase_pair_escaped(tac_physics *physics) {
     tac_indices *escaped = &physics->broadphase.escaped;
     for (uint32_t i = 0; i < escaped->count; i++) {
+        if (i + UPDATES_AHEAD < escaped->count) fetch_for_update(physics, escaped->items[i + UPDATES_AHEAD]);
         uint32_t slot = escaped->items[i];
         tac_box fat = physics->awake.movers.items[awake_index(physics, slot)].fat;
         tac_tree_entry entry = tree_item(slot, fat, body_tree_group(body_at(physics, slot)));

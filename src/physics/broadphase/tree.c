@@ -185,6 +185,19 @@ bool tac_tree_remove(tac_tree *tree, const tac_allocator *allocator, uint32_t it
     return true;
 }
 
+/* Makes the ancestors of a node cover it, and tightens those that must change for that. The others are left
+ * loose until their own turn comes, which spares most moves most of the work. */
+static void grow_above(tac_tree *tree, uint32_t index, tac_tree_entry changed) {
+    for (uint32_t place; (place = tree->links.items[index].place) != TAC_NONE;
+         index = place / TAC_TREE_WIDTH) {
+        tac_node *parent = &tree->nodes.items[place / TAC_TREE_WIDTH];
+        if (entry_covers(node_entry(parent, place % TAC_TREE_WIDTH), changed)) return;
+        changed = tree_summary(tree, index);
+        node_write(parent, place % TAC_TREE_WIDTH, changed);
+        marks_note(&tree->node_marks, place / TAC_TREE_WIDTH);
+    }
+}
+
 /* An item stays with its siblings while its centre is within their bounds, or it is within their node's. */
 static bool may_stay(const tac_tree *tree, uint32_t place, tac_box box) {
     uint32_t index = place / TAC_TREE_WIDTH, above = tree->links.items[index].place;
@@ -203,9 +216,16 @@ static bool may_stay(const tac_tree *tree, uint32_t place, tac_box box) {
 bool tac_tree_update(tac_tree *tree, const tac_allocator *allocator, tac_tree_entry item) {
     uint32_t place = tree->places.items[item.child & ~TAC_TREE_ITEM];
     if (may_stay(tree, place, item.box)) {
-        node_write(&tree->nodes.items[place / TAC_TREE_WIDTH], place % TAC_TREE_WIDTH, item);
-        marks_note(&tree->node_marks, place / TAC_TREE_WIDTH);
-        refit_above(tree, place / TAC_TREE_WIDTH);
+        uint32_t index = place / TAC_TREE_WIDTH;
+        bool shrinks =
+            2 * box_cost(item.box) < box_cost(node_box(&tree->nodes.items[index], place % TAC_TREE_WIDTH));
+        node_write(&tree->nodes.items[index], place % TAC_TREE_WIDTH, item);
+        marks_note(&tree->node_marks, index);
+        if (shrinks) {
+            refit_above(tree, index);
+        } else {
+            grow_above(tree, index, item);
+        }
         return true;
     }
     if (!reserve_for_change(tree, allocator, 0)) return false;

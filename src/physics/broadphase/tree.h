@@ -5,6 +5,7 @@
 #pragma once
 
 #include "physics/geometry/bounds.h"
+#include "support/inline.h"
 #include "support/marks.h"
 
 enum {
@@ -57,6 +58,10 @@ static inline tac_tree_entry tree_item(uint32_t item, tac_box box, uint32_t grou
 static inline tac_box node_box(const tac_node *node, uint32_t lane) {
     return (tac_box){{node->min_x[lane], node->min_y[lane], node->min_z[lane]},
                      {node->max_x[lane], node->max_y[lane], node->max_z[lane]}};
+}
+
+TAC_ALWAYS_INLINE void fetch_node(const tac_node *node) {
+    for (size_t at = 0; at < sizeof *node; at += TAC_CACHE_LINE) __builtin_prefetch((const char *)node + at);
 }
 
 static inline tac_box tree_item_box(const tac_tree *tree, uint32_t item) {

@@ -35,7 +35,9 @@ TAC_ALWAYS_INLINE uint32_t walk_next(tac_tree_walk *walk, tac_node_test *test, c
         if (child & TAC_TREE_ITEM) return child & ~TAC_TREE_ITEM;
         const tac_node *node = &walk->nodes[child];
         for (uint32_t lanes = test(node, search); lanes; lanes &= lanes - 1) {
-            walk->waiting[walk->waiting_count++] = node->children[__builtin_ctz(lanes)];
+            child = node->children[__builtin_ctz(lanes)];
+            walk->waiting[walk->waiting_count++] = child;
+            if (!(child & TAC_TREE_ITEM)) fetch_node(&walk->nodes[child]);
         }
     }
     return TAC_NONE;

@@ -5,7 +5,7 @@
 #include "physics/contacts/starts.h"
 #include "support/inline.h"
 
-enum { FETCH_DISTANCE = 8 }; /* in pairs */
+enum { FETCH_DISTANCE = 12, PAIRS_IN_A_RUN = 24 };
 
 /* Roughly, in nanoseconds: of a pair that may or may not be due, and of one that is. */
 enum { ACTIVE_COST = 60, JUDGING_COST = 200 };
@@ -52,47 +52,73 @@ static bool hear_push(const tac_hearing *hearing, tac_pair *pair, bool *due) {
     return !pair->wants_impacts || tac_impacts_from_manifolds(hearing->desk, pair, hearing->moment);
 }
 
-/* The walk waits on memory more than it computes. So a pair is fetched well ahead, and what it points at once
- * it has arrived. Only a sensor is likely to need its far body, which is seldom in the cache. This takes a
- * third off the stage in a pile. Unless it is inlined, GCC drops the call as having no effect. */
+/* The walk waits on memory more than it computes. So a pair is fetched well ahead, and its manifold once it
+ * has arrived. */
 TAC_ALWAYS_INLINE void fetch_ahead(const tac_physics *physics, uint32_t place, uint32_t end) {
-    const tac_indices *active = &physics->pairs.active;
+    const uint32_t *active = physics->pairs.active.items;
     if (place + 2 * FETCH_DISTANCE >= end) return;
-    const tac_pair *later = pair_at(physics, active->items[place + 2 * FETCH_DISTANCE]);
-    __builtin_prefetch(later);
-
-    const tac_pair *soon = pair_at(physics, active->items[place + FETCH_DISTANCE]);
-    if (soon->manifold != TAC_NONE) __builtin_prefetch(&manifold_at(physics, soon->manifold)->step_impulse);
-    if (!soon->sensor) return;
-    const tac_body *body = body_at(physics, soon->slots[1]);
-    __builtin_prefetch(body);
-    __builtin_prefetch(&body->extras);
-    __builtin_prefetch(&entity_at(physics, soon->slots[1])->position);
-    __builtin_prefetch(&entity_at(physics, soon->slots[1])->rotation.w);
+    __builtin_prefetch(pair_at(physics, active[place + 2 * FETCH_DISTANCE]));
+    uint32_t manifold = pair_at(physics, active[place + FETCH_DISTANCE])->manifold;
+    if (manifold == TAC_NONE) return;
+    __builtin_prefetch(&manifold_at(physics, manifold)->normal);
+    __builtin_prefetch(&manifold_at(physics, manifold)->next);
 }
 
+TAC_ALWAYS_INLINE void fetch_for_test(const tac_physics *physics, const tac_pair *pair) {
+    for (int side = 0; side < 2; side++) {
+        fetch_record(body_at(physics, pair->slots[side]), sizeof(tac_body));
+        fetch_record(entity_at(physics, pair->slots[side]), offsetof(tac_entity, id));
+    }
+    if (pair->manifold == TAC_NONE) return;
+    const tac_manifold *manifold = manifold_at(physics, pair->manifold);
+    fetch_record(manifold->points, sizeof *manifold - offsetof(tac_manifold, points));
+}
+
+typedef struct summons {
+    tac_pair *pair;
+    bool pushed, due;
+} summons;
+
+/* Brings a pair's own accounts up to date, and says whether it needs more. */
+static bool is_summoned(const tac_physics *physics, tac_pair *pair, summons *call) {
+    const tac_travel *travels = physics->awake.travels.items;
+    float impulse = pair_step_impulse(physics, pair);
+    pair->impulse = physics->schedule.steps_done == 0 ? impulse : pair->impulse + impulse;
+    *call = (summons){pair, impulse > 0,
+                      is_due(physics, pair, &travels[awake_index(physics, pair->slots[0])],
+                             &travels[awake_index(physics, pair->slots[1])])};
+    if (!call->pushed && pair->mid_impact) pair->mid_impact = false;
+    return call->due || (call->pushed && (!pair->touching || pair->wants_impacts));
+}
+
+static bool hear(tac_hearing *hearing, summons call) {
+    hearing->pushed = call.pushed;
+    if (call.pushed && !hear_push(hearing, call.pair, &call.due)) return false;
+    return !call.due || call.pair->barred || tac_judge(hearing, call.pair);
+}
+
+/* In runs: first to find the pairs that need a test, and then, once their records have come, to test them. */
 static bool judge_active(tac_desk *desk, const void *context, uint32_t first, uint32_t end) {
     (void)context;
     const tac_physics *physics = desk->physics;
-    const tac_schedule *schedule = &physics->schedule;
-    const tac_travel *travels = physics->awake.travels.items;
     tac_hearing hearing = {.physics = physics,
                            .desk = desk,
                            .in_step = true,
-                           .moment = {schedule_time(schedule, 1), TAC_IN_A_STEP},
+                           .moment = {schedule_time(&physics->schedule, 1), TAC_IN_A_STEP},
                            .reason = TAC_REASON_SEPARATED};
-
-    for (uint32_t i = first; i < end; i++) {
-        fetch_ahead(physics, i, end);
-        tac_pair *pair = pair_at(physics, physics->pairs.active.items[i]);
-        float impulse = pair_step_impulse(physics, pair);
-        pair->impulse = schedule->steps_done == 0 ? impulse : pair->impulse + impulse;
-        bool due = is_due(physics, pair, &travels[awake_index(physics, pair->slots[0])],
-                          &travels[awake_index(physics, pair->slots[1])]);
-        hearing.pushed = impulse > 0;
-        if (!hearing.pushed) pair->mid_impact = false;
-        if (hearing.pushed && !hear_push(&hearing, pair, &due)) return false;
-        if (due && !pair->barred && !tac_judge(&hearing, pair)) return false;
+    for (uint32_t place = first; place < end;) {
+        summons calls[PAIRS_IN_A_RUN];
+        int count = 0;
+        for (; place < end && count < PAIRS_IN_A_RUN; place++) {
+            fetch_ahead(physics, place, end);
+            tac_pair *pair = pair_at(physics, physics->pairs.active.items[place]);
+            if (!is_summoned(physics, pair, &calls[count])) continue;
+            fetch_for_test(physics, pair);
+            count++;
+        }
+        for (int i = 0; i < count; i++) {
+            if (!hear(&hearing, calls[i])) return false;
+        }
     }
     return true;
 }

@@ -10,14 +10,16 @@
 enum { AXES_OF_CUBOIDS = 16, AXES_OF_SHELLS = 28 };
 
 /* The share of the pieces' sizes and distance that rounding may amount to. */
-static const float ROUNDING = 8 * FLT_EPSILON;
+static const float ROUNDING = 16 * FLT_EPSILON;
 
-/* In metres. Edges that cross by less than this are parallel, and the faces' axes cover them. */
-static const float LEAST_AXIS = 1e-12F;
+/* Parallel edges have no axis, and the faces' axes cover them. These rule such an axis out without a branch,
+ * and move no other's separation by more than a micrometre or two. */
+static const float SHORT_AXIS = 1e-12F, NO_AXIS = 1e-18F;
 
 /* By component, so that the loop over them becomes vector code. Their lengths do not matter. */
 typedef struct axis_list {
     float x[AXES_OF_SHELLS], y[AXES_OF_SHELLS], z[AXES_OF_SHELLS];
+    float separations[AXES_OF_SHELLS];
     int count;
 } axis_list;
 
@@ -66,11 +68,16 @@ TAC_ALWAYS_INLINE void add_axes_of_shell(axis_list *list, const tac_axes *arms) 
     add_both_diagonals(list, arms->z, arms->x);
 }
 
+/* Up to rounding. A comparison would keep the loop from becoming vector code. */
+TAC_ALWAYS_INLINE float larger(float a, float b) {
+    return 0.5F * (a + b + fabsf(a - b));
+}
+
 /* `along` is an axis's product with each arm. */
 TAC_ALWAYS_INLINE float reach_along(tac_convex_kind kind, tac_vec3 along) {
     if (kind == TAC_CONVEX_CUBOID) return fabsf(along.x) + fabsf(along.y) + fabsf(along.z);
-    if (kind == TAC_CONVEX_OCTAHEDRON) return vec3_largest(vec3_abs(along));
-    return float_max(fabsf(along.y + along.z) + along.x, fabsf(along.y - along.z) - along.x);
+    if (kind == TAC_CONVEX_OCTAHEDRON) return larger(larger(fabsf(along.x), fabsf(along.y)), fabsf(along.z));
+    return larger(fabsf(along.y + along.z) + along.x, fabsf(along.y - along.z) - along.x);
 }
 
 /* With the other piece on the side that the axis points to; times the axis's length. */
@@ -79,10 +86,34 @@ TAC_ALWAYS_INLINE float separation_along(const layout *pieces, tac_convex_kind k
            reach_along(kind, vec3_negate(axes_to_local(&pieces->arms, axis)));
 }
 
+TAC_ALWAYS_INLINE float separation_either_way(const layout *pieces, tac_convex_kind kind, tac_vec3 axis) {
+    if (kind == TAC_CONVEX_TETRAHEDRON)
+        return larger(separation_along(pieces, kind, axis),
+                      separation_along(pieces, kind, vec3_negate(axis)));
+    return fabsf(vec3_dot(pieces->centre, axis)) - vec3_dot(pieces->half, vec3_abs(axis)) -
+           reach_along(kind, axes_to_local(&pieces->arms, axis));
+}
+
+TAC_ALWAYS_INLINE void measure_kind(const layout *pieces, tac_convex_kind kind, axis_list *restrict list) {
+    for (int i = 0; i < list->count; i++) {
+        tac_vec3 axis = vec3(list->x[i], list->y[i], list->z[i]);
+        list->separations[i] =
+            (separation_either_way(pieces, kind, axis) - SHORT_AXIS) / (vec3_length(axis) + NO_AXIS);
+    }
+}
+
+/* Inlined, GCC would carry the first axis into the loop, and then not make vector code of it. */
+__attribute__((noinline)) static void measure(const layout *pieces, tac_convex_kind kind,
+                                              axis_list *restrict list) {
+    switch (kind) {
+    case TAC_CONVEX_CUBOID: measure_kind(pieces, TAC_CONVEX_CUBOID, list); break;
+    case TAC_CONVEX_OCTAHEDRON: measure_kind(pieces, TAC_CONVEX_OCTAHEDRON, list); break;
+    default: measure_kind(pieces, TAC_CONVEX_TETRAHEDRON, list); break;
+    }
+}
+
 /* Returns the separation, and gives the axis. */
-TAC_ALWAYS_INLINE float best_axis(const layout *pieces, tac_convex_kind kind, const tac_axes *axes,
-                                  tac_vec3 *best) {
-    int count = kind == TAC_CONVEX_CUBOID ? AXES_OF_CUBOIDS : AXES_OF_SHELLS;
+static float best_axis(const layout *pieces, tac_convex_kind kind, const tac_axes *axes, tac_vec3 *best) {
     axis_list list;
     list.count = 0;
     add_axis(&list, vec3(1, 0, 0));
@@ -90,28 +121,19 @@ TAC_ALWAYS_INLINE float best_axis(const layout *pieces, tac_convex_kind kind, co
     add_axis(&list, vec3(0, 0, 1));
     if (kind == TAC_CONVEX_CUBOID) {
         add_axes_of_cuboid(&list, axes);
+        while (list.count < AXES_OF_CUBOIDS) add_axis(&list, vec3(1, 0, 0));
     } else {
         add_axes_of_shell(&list, &pieces->arms);
+        while (list.count < AXES_OF_SHELLS) add_axis(&list, vec3(1, 0, 0));
     }
-    while (list.count < count) add_axis(&list, vec3(1, 0, 0));
+    measure(pieces, kind, &list);
 
-    float separations[AXES_OF_SHELLS];
-#pragma GCC unroll 1 /* unrolled first, it would not become vector code */
-    for (int i = 0; i < count; i++) {
-        tac_vec3 axis = vec3(list.x[i], list.y[i], list.z[i]);
-        float length = vec3_length(axis);
-        float separation = float_max(separation_along(pieces, kind, axis),
-                                     separation_along(pieces, kind, vec3_negate(axis)));
-        separations[i] =
-            separation / (length + LEAST_AXIS * LEAST_AXIS) - (length > LEAST_AXIS ? 0 : FLT_MAX / 2);
-    }
     int winner = 0;
-    float most = separations[0];
-    for (int i = 1; i < count; i++) {
-        winner = separations[i] > most ? i : winner;
-        most = float_max(most, separations[i]);
+    float most = list.separations[0];
+    for (int i = 1; i < list.count; i++) {
+        winner = list.separations[i] > most ? i : winner;
+        most = float_max(most, list.separations[i]);
     }
-
     tac_vec3 axis = vec3(list.x[winner], list.y[winner], list.z[winner]);
     bool forwards = separation_along(pieces, kind, axis) >= separation_along(pieces, kind, vec3_negate(axis));
     *best = vec3_scale(axis, (forwards ? 1.0F : -1.0F) / vec3_length(axis));
@@ -126,12 +148,7 @@ bool tac_plane_gap(tac_placed cuboid, tac_placed other, float enough, tac_gap *g
     layout pieces = {cuboid.convex->half,
                      frame_to_local(cuboid.frame, other.frame->origin),
                      {vec3_scale(axes.x, half.x), vec3_scale(axes.y, half.y), vec3_scale(axes.z, half.z)}};
-    float separation;
-    switch (other.convex->kind) {
-    case TAC_CONVEX_CUBOID: separation = best_axis(&pieces, TAC_CONVEX_CUBOID, &axes, &axis); break;
-    case TAC_CONVEX_OCTAHEDRON: separation = best_axis(&pieces, TAC_CONVEX_OCTAHEDRON, &axes, &axis); break;
-    default: separation = best_axis(&pieces, TAC_CONVEX_TETRAHEDRON, &axes, &axis); break;
-    }
+    float separation = best_axis(&pieces, other.convex->kind, &axes, &axis);
 
     tac_vec3 sizes = vec3_add(vec3_add(pieces.half, vec3_abs(half)), vec3_abs(pieces.centre));
     float doubt = ROUNDING * (sizes.x + sizes.y + sizes.z);

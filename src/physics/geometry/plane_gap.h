@@ -1,5 +1,5 @@
 /* A quick bound on the gap between a cuboid and a cuboid, an octahedron or a tetrahedron: the best of their
- * separating axes, in floats. It takes a quarter of the time of GJK. */
+ * separating axes, in floats. */
 #pragma once
 
 #include "physics/geometry/gap.h"

@@ -1,3 +1,6 @@
+/* It is a counting sort. With threads, each batch is also in order of the parts of the awake list, so that a
+ * thread's share of it is about the bodies that are in its cache. The order within a colour changes no
+ * result. */
 #include "physics/solver/batches.h"
 
 #include <string.h>
@@ -6,7 +9,19 @@
 
 enum { KIND_COUNT = (TAC_PATCH_POINTS + 1) * 4, BUCKET_COUNT = (TAC_COLOUR_COUNT + 1) * KIND_COUNT };
 
-enum { MOST_PARTS = 8, LEAST_FOR_PARTS = 1024 /* manifolds */ };
+/* Each thread that sorts has its own counts, which one thread must then add up. */
+enum { MOST_SORTERS = 4 };
+
+enum { SORTING_COST = 4 }; /* nanoseconds for a manifold, roughly */
+
+typedef struct sorting {
+    const tac_physics *physics;
+    uint32_t sorter_count;
+    uint32_t part_count;
+    uint64_t parts_per_body; /* times 2^32 */
+    uint32_t *places;        /* by sorter, bucket and part: a count, and then the next lane */
+    uint32_t *manifolds, *bodies_a, *bodies_b;
+} sorting;
 
 /* Manifolds with no colour come first, so that the coloured ones, and the ground last of all, have the last
  * word. They may share bodies, so they go through the scalar kernels, one at a time. */
@@ -21,44 +36,85 @@ static tac_contact_kind kind_of(uint32_t bucket) {
     return (tac_contact_kind){points ? points : 1, points > 0, (bucket & 2) != 0, (bucket & 1) != 0};
 }
 
+static uint32_t *place_at(const sorting *order, uint32_t sorter, uint32_t bucket, uint32_t part) {
+    return &order->places[((size_t)sorter * BUCKET_COUNT + bucket) * order->part_count + part];
+}
+
+/* Counts a sorter's manifolds, or with `fills` puts them into their lanes. */
+TAC_ALWAYS_INLINE void go_through(sorting order, uint32_t sorter, bool fills) {
+    const uint32_t *indices = order.physics->awake.indices.items;
+    const tac_listed_manifold *all = order.physics->manifolds.listed.items;
+    uint32_t count = order.physics->manifolds.listed.count;
+    uint32_t end = block_start(sorter + 1, order.sorter_count, count);
+    for (uint32_t i = block_start(sorter, order.sorter_count, count); i < end; i++) {
+        tac_listed_manifold listed = all[i];
+        uint32_t body_a = indices[listed.slots[0]];
+        uint32_t part = listed.colour == TAC_NO_COLOUR ? 0 : (uint32_t)(body_a * order.parts_per_body >> 32);
+        uint32_t lane = (*place_at(&order, sorter, bucket_of(&listed), part))++;
+        if (!fills) continue;
+        order.manifolds[lane] = listed.manifold;
+        order.bodies_a[lane] = body_a;
+        order.bodies_b[lane] = indices[listed.slots[1]];
+    }
+}
+
+static void count_manifolds(void *context, uint32_t sorter, uint32_t seat) {
+    (void)seat;
+    const sorting *order = context;
+    memset(place_at(order, sorter, 0, 0), 0,
+           (size_t)BUCKET_COUNT * order->part_count * sizeof *order->places);
+    go_through(*order, sorter, false);
+}
+
+static void fill_lanes(void *context, uint32_t sorter, uint32_t seat) {
+    (void)seat;
+    go_through(*(const sorting *)context, sorter, true);
+}
+
+/* Turns a bucket's counts into where they start, from this lane on, and returns their sum. */
+static uint32_t place_bucket(const sorting *order, uint32_t bucket, uint32_t first_lane) {
+    uint32_t count = 0;
+    for (uint32_t part = 0; part < order->part_count; part++) {
+        for (uint32_t sorter = 0; sorter < order->sorter_count; sorter++) {
+            uint32_t *place = place_at(order, sorter, bucket, part), size = *place;
+            *place = first_lane + count;
+            count += size;
+        }
+    }
+    return count;
+}
+
+/* Where a thread's share starts: with its own bodies, unless that would leave it much more or less to do. */
+static uint32_t fair_start(uint32_t own, uint32_t count, uint32_t part, uint32_t part_count) {
+    uint32_t even = block_start(part, part_count, count), leeway = count / part_count / 4 + TAC_MAX_LANES;
+    if (own > even + leeway) return even + leeway;
+    return own + leeway < even ? even - leeway : own;
+}
+
 static size_t blocks_size(const tac_job *job) {
     return aligned_to_blocks(job->batch.count / job->kernels->lanes *
                              job->kernels->block_size(job->batch.kind));
 }
 
-/* With threads, each batch is in order of the parts of the awake list, so that a thread's share of it is
- * about the bodies that are in its cache. The order within a colour changes no result. */
-typedef struct sorting {
-    uint32_t part_count;
-    uint64_t parts_per_body;                    /* times 2^32 */
-    uint32_t places[BUCKET_COUNT * MOST_PARTS]; /* by bucket and part: a count, and then the next lane */
-} sorting;
-
-static uint32_t *place_of(sorting *order, const tac_listed_manifold *listed, uint32_t body) {
-    uint32_t part = listed->colour == TAC_NO_COLOUR ? 0 : (uint32_t)(body * order->parts_per_body >> 32);
-    return &order->places[bucket_of(listed) * order->part_count + part];
-}
-
-/* Makes a job of each bucket that is not empty, and turns its counts into where they start among the lanes.
- */
-static bool make_jobs(tac_physics *physics, sorting *order, uint32_t *lane_count) {
+/* Makes a job of each bucket that is not empty. */
+static bool make_jobs(tac_physics *physics, const sorting *order, uint32_t *lane_count) {
     tac_solver *solver = &physics->solver;
     size_t block_bytes = 0;
     for (uint32_t bucket = 0; bucket < BUCKET_COUNT; bucket++) {
-        uint32_t *places = &order->places[(size_t)bucket * order->part_count], count = 0;
-        for (uint32_t part = 0; part < order->part_count; part++) {
-            uint32_t size = places[part];
-            places[part] = *lane_count + count;
-            count += size;
-        }
+        uint32_t count = place_bucket(order, bucket, *lane_count);
         if (count == 0) continue;
         if (!TAC_RESERVE_ONE(physics->allocator, solver->jobs)) return false;
         tac_job *job = TAC_PUSH(solver->jobs);
         job->kernels = bucket < KIND_COUNT ? &tac_kernels_scalar : solver->kernels;
         uint32_t lanes = job->kernels->lanes;
         job->batch = (tac_batch){.kind = kind_of(bucket), .count = (count + lanes - 1) / lanes * lanes};
-        colours_add_job(&solver->colours, bucket / KIND_COUNT, solver->jobs.count - 1, job->batch.count)
-            ->bounces |= job->batch.kind.bounces;
+        for (uint32_t part = 0; part < order->part_count; part++) {
+            uint32_t own = *place_at(order, 0, bucket, part) - *lane_count;
+            job->part_starts[part] = fair_start(own, count, part, order->part_count) / lanes * lanes;
+        }
+        tac_colour *colour =
+            colours_add_job(&solver->colours, bucket / KIND_COUNT, solver->jobs.count - 1, job->batch.count);
+        colour->bounces |= job->batch.kind.bounces;
         *lane_count += job->batch.count;
         block_bytes += blocks_size(job);
     }
@@ -66,43 +122,51 @@ static bool make_jobs(tac_physics *physics, sorting *order, uint32_t *lane_count
            TAC_RESERVE(physics->allocator, solver->block_memory, block_bytes);
 }
 
-bool tac_batches_form(tac_physics *physics) {
+static void share_out_memory(tac_physics *physics, sorting *order, uint32_t lane_count) {
     tac_solver *solver = &physics->solver;
-    const tac_listed_manifold *listed = physics->manifolds.listed.items;
-    uint32_t listed_count = physics->manifolds.listed.count, lane_count = 0;
-    solver->jobs.count = solver->colours.count = 0;
-    if (listed_count == 0) return true;
-
-    sorting order;
-    order.part_count = physics->crew.workers && listed_count >= LEAST_FOR_PARTS ? MOST_PARTS : 1;
-    order.parts_per_body = ((uint64_t)order.part_count << 32) / physics->awake.movers.count;
-    memset(order.places, 0, (size_t)BUCKET_COUNT * order.part_count * sizeof *order.places);
-    for (uint32_t i = 0; i < listed_count; i++)
-        ++*place_of(&order, &listed[i], awake_index(physics, listed[i].slots[0]));
-    if (!make_jobs(physics, &order, &lane_count)) return false;
-
-    uint32_t *manifolds = solver->lane_memory.items, *bodies_a = manifolds + lane_count;
-    uint32_t *bodies_b = bodies_a + lane_count;
+    order->manifolds = solver->lane_memory.items;
+    order->bodies_a = order->manifolds + lane_count;
+    order->bodies_b = order->bodies_a + lane_count;
     unsigned char *blocks = solver->block_memory.items;
     uint32_t first = 0;
     for (uint32_t i = 0; i < solver->jobs.count; i++) {
         tac_job *job = &solver->jobs.items[i];
-        job->batch = (tac_batch){job->batch.kind,  job->batch.count, manifolds + first,
-                                 bodies_a + first, bodies_b + first, blocks};
+        job->batch = (tac_batch){job->batch.kind,         job->batch.count,        order->manifolds + first,
+                                 order->bodies_a + first, order->bodies_b + first, blocks};
         blocks += blocks_size(job);
         first += job->batch.count;
         for (uint32_t lane = first - job->kernels->lanes; lane < first; lane++) {
-            manifolds[lane] = TAC_SPARE_MANIFOLD;
-            bodies_a[lane] = bodies_b[lane] = physics->awake.movers.count;
+            order->manifolds[lane] = TAC_SPARE_MANIFOLD;
+            order->bodies_a[lane] = order->bodies_b[lane] = physics->awake.movers.count;
         }
     }
+}
 
-    for (uint32_t i = 0; i < listed_count; i++) {
-        uint32_t body_a = awake_index(physics, listed[i].slots[0]);
-        uint32_t lane = (*place_of(&order, &listed[i], body_a))++;
-        manifolds[lane] = listed[i].manifold;
-        bodies_a[lane] = body_a;
-        bodies_b[lane] = awake_index(physics, listed[i].slots[1]);
-    }
+static uint32_t at_most(uint32_t value, uint32_t limit) {
+    return value < limit ? value : limit;
+}
+
+bool tac_batches_form(tac_physics *physics) {
+    tac_solver *solver = &physics->solver;
+    tac_crew *crew = &physics->crew;
+    uint32_t listed_count = physics->manifolds.listed.count, lane_count = 0;
+    solver->jobs.count = solver->colours.count = 0;
+    solver->part_count = at_most(crew_thread_count(crew), TAC_MOST_PARTS);
+    if (listed_count == 0) return true;
+
+    uint32_t block_count = tac_crew_block_count(crew, (uint64_t)listed_count * SORTING_COST);
+    sorting order = {.physics = physics,
+                     .sorter_count = at_most(at_most(block_count, solver->part_count), MOST_SORTERS),
+                     .part_count = solver->part_count,
+                     .parts_per_body = ((uint64_t)solver->part_count << 32) / physics->awake.movers.count};
+    if (!TAC_RESERVE(physics->allocator, solver->places,
+                     (size_t)order.sorter_count * BUCKET_COUNT * order.part_count))
+        return false;
+    order.places = solver->places.items;
+
+    tac_crew_run(crew, order.sorter_count, count_manifolds, &order);
+    if (!make_jobs(physics, &order, &lane_count)) return false;
+    share_out_memory(physics, &order, lane_count);
+    tac_crew_run(crew, order.sorter_count, fill_lanes, &order);
     return true;
 }

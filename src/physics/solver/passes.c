@@ -31,6 +31,13 @@ static part part_of(const stage *work, uint32_t block, uint32_t count, uint32_t 
                   block_start(block + 1, work->block_count, count / lanes) * lanes};
 }
 
+static part share_of(const stage *work, uint32_t block, const tac_job *job) {
+    if (work->block_count != work->physics->solver.part_count)
+        return part_of(work, block, job->batch.count, job->kernels->lanes);
+    return (part){job->part_starts[block],
+                  block + 1 < work->block_count ? job->part_starts[block + 1] : job->batch.count};
+}
+
 static void pass_bodies(void *context, uint32_t block, uint32_t seat) {
     (void)seat;
     const stage *work = context;
@@ -54,7 +61,7 @@ static void pass_contacts(void *context, uint32_t block, uint32_t seat) {
     for (uint32_t i = work->first_job; i < work->end_job; i++) {
         const tac_job *job = &work->physics->solver.jobs.items[i];
         if (work->pass == TAC_PASS_BOUNCE && !job->batch.kind.bounces) continue;
-        part own = part_of(work, block, job->batch.count, job->kernels->lanes);
+        part own = share_of(work, block, job);
         job->kernels->contact_passes[work->pass](work->solve, &job->batch, own.first, own.end);
     }
 }
@@ -74,6 +81,7 @@ static void run(stage *work, uint64_t cost, tac_block_work *block_work) {
     tac_crew *crew = &work->physics->crew;
     work->block_count = tac_crew_block_count(crew, cost);
     if (work->block_count > crew->desks.count) work->block_count = crew->desks.count;
+    if (work->block_count > TAC_MOST_PARTS) work->block_count = TAC_MOST_PARTS;
     tac_crew_run(crew, work->block_count, block_work, work);
 }
 

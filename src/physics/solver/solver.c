@@ -19,6 +19,7 @@ static const float JOINT_DAMPING_RATIO = 2;
 void tac_solver_release(tac_solver *solver, const tac_allocator *allocator) {
     TAC_RELEASE(allocator, solver->body_memory);
     TAC_RELEASE(allocator, solver->block_memory);
+    TAC_RELEASE(allocator, solver->places);
     TAC_RELEASE(allocator, solver->lane_memory);
     TAC_RELEASE(allocator, solver->jobs);
     TAC_RELEASE(allocator, solver->joint_jobs);

@@ -8,10 +8,14 @@
 #include "physics/solver/kernels.h"
 #include "support/memory.h"
 
+/* The most threads that share a pass. */
+enum { TAC_MOST_PARTS = 16 };
+
 /* A batch with the kernels that run it. */
 typedef struct tac_job {
     tac_batch batch;
     const tac_kernels *kernels;
+    uint32_t part_starts[TAC_MOST_PARTS]; /* the first lane of each part of the awake list */
 } tac_job;
 
 typedef struct tac_joint_job {
@@ -63,9 +67,10 @@ typedef struct tac_solver {
     const tac_kernels *kernels;
     TAC_ARRAY(unsigned char) body_memory, block_memory;
     tac_solver_bodies bodies;
-    tac_indices lane_memory;
+    tac_indices places, lane_memory;
     TAC_ARRAY(tac_job) jobs;
     tac_colours colours;
+    uint32_t part_count;
 
     TAC_ARRAY(tac_joint_job) joint_jobs;
     tac_colours joint_colours;

@@ -5,8 +5,8 @@
 /* In nanoseconds. Handing over a stage and hearing back takes about a fifth of this. */
 enum { LEAST_BLOCK_COST = 2000 };
 
-/* In least blocks: a world that has no stage this long would be done before a sleeping helper had come. */
-enum { WORTH_A_CALL = 32 };
+/* In least blocks: a shorter step would be over before a sleeping helper had come. */
+enum { WORTH_A_CALL = 75 };
 
 /* A few for each thread, so that one that is behind can be helped. */
 enum { BLOCKS_PER_DESK = 8 };
@@ -49,11 +49,14 @@ void tac_crew_dismiss(tac_crew *crew) {
     crew->leading = false;
 }
 
-uint32_t tac_crew_block_count(tac_crew *crew, uint64_t cost) {
-    if (!crew->workers) return 1;
-    uint64_t count = cost / crew->least_block_cost;
-    if (!crew->leading && count >= WORTH_A_CALL) crew->leading = tac_workers_try_lead(crew->workers);
-    if (!crew->leading || count == 0) return 1;
+void tac_crew_muster(tac_crew *crew, uint64_t cost) {
+    if (crew->workers && !crew->leading && cost / crew->least_block_cost >= WORTH_A_CALL)
+        crew->leading = tac_workers_try_lead(crew->workers);
+}
+
+uint32_t tac_crew_block_count(const tac_crew *crew, uint64_t cost) {
+    uint64_t count = crew->leading ? cost / crew->least_block_cost : 0;
+    if (count == 0) return 1;
     uint32_t desks = crew->desks.count;
     if (count > desks) count -= count % desks; /* equal shares */
     return count < (uint64_t)desks * BLOCKS_PER_DESK ? (uint32_t)count : desks * BLOCKS_PER_DESK;

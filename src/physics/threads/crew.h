@@ -49,11 +49,18 @@ typedef struct tac_crew {
 bool tac_crew_init(tac_crew *crew, tac_physics *physics, tac_workers *workers);
 void tac_crew_release(tac_crew *crew);
 
+/* Gets the workers, if they are free and work of about `cost` nanoseconds on one thread is worth it. */
+void tac_crew_muster(tac_crew *crew, uint64_t cost);
+
+static inline uint32_t crew_thread_count(const tac_crew *crew) {
+    return crew->leading ? crew->desks.count : 1;
+}
+
 /* Lets the workers go, to sleep or to help another world. */
 void tac_crew_dismiss(tac_crew *crew);
 
 /* How many blocks to cut a stage into, which would take about `cost` nanoseconds on one thread. */
-uint32_t tac_crew_block_count(tac_crew *crew, uint64_t cost);
+uint32_t tac_crew_block_count(const tac_crew *crew, uint64_t cost);
 
 /* For a stage that needs no notes. */
 void tac_crew_run(tac_crew *crew, uint32_t block_count, tac_block_work *work, void *context);

@@ -7,7 +7,7 @@
 
 /* How long a helper waits for the next stage before it leaves, in nanoseconds: within a tick, and after one.
  * Calling it back costs the leader about 5 µs, and takes ten times as long. */
-enum { PATIENCE = 500000, PATIENCE_AFTER_TICK = 20000 };
+enum { PATIENCE = 1000000, PATIENCE_AFTER_TICK = 150000 };
 
 /* On a busy machine, giving the processor away loses it for milliseconds. An idle helper can afford that, and
  * the leader cannot. */
@@ -73,8 +73,15 @@ void tac_seat_help(tac_seat *seat) {
     atomic_store_explicit(&seat->called, false, memory_order_release);
 }
 
+static void call_if_empty(tac_seat *seat) {
+    if (!atomic_load_explicit(&seat->called, memory_order_acquire)) tac_seat_call(seat);
+}
+
 bool tac_workers_try_lead(tac_workers *workers) {
-    return !atomic_exchange_explicit(&workers->led, true, memory_order_acquire);
+    if (atomic_exchange_explicit(&workers->led, true, memory_order_acquire)) return false;
+    for (uint32_t number = 1; number < workers->seats.count; number++)
+        call_if_empty(&workers->seats.items[number]);
+    return true;
 }
 
 void tac_workers_dismiss(tac_workers *workers) {
@@ -91,7 +98,7 @@ void tac_workers_run(tac_workers *workers, uint32_t block_count, tac_block_work 
         atomic_store_explicit(
             &seat->share, make_share(number * block_count / sharers, (number + 1) * block_count / sharers),
             memory_order_release);
-        if (number > 0 && !atomic_load_explicit(&seat->called, memory_order_acquire)) tac_seat_call(seat);
+        if (number > 0) call_if_empty(seat);
     }
 
     uint32_t left = block_count - work_through_shares(&workers->seats.items[0]);

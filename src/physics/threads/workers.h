@@ -10,7 +10,7 @@
 /* Seat 0 is the leader's. */
 typedef void tac_block_work(void *context, uint32_t block, uint32_t seat);
 
-/* False if another thread leads them. */
+/* Calls the helpers, or returns false if another thread leads them. */
 bool tac_workers_try_lead(tac_workers *workers);
 void tac_workers_dismiss(tac_workers *workers);
 
