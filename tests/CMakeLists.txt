@@ -57,6 +57,9 @@ if(TACTUS_BUILD_COMMAND)
 endif()
 
 # Each public header compiles alone, as C99 and as C++.
+if(CMAKE_CROSSCOMPILING)
+    return()
+endif()
 enable_language(CXX)
 set(include "${PROJECT_SOURCE_DIR}/include")
 set(strictly -fsyntax-only -pedantic-errors -Wall -Wextra -Werror "-I${include}" -include)

@@ -13,8 +13,8 @@ enum { AXES_OF_CUBOIDS = 16, AXES_OF_SHELLS = 28 };
 static const float ROUNDING = 16 * FLT_EPSILON;
 
 /* Parallel edges have no axis, and the faces' axes cover them. These rule such an axis out without a branch,
- * and move no other's separation by more than a micrometre or two. */
-static const float SHORT_AXIS = 1e-12F, NO_AXIS = 1e-18F;
+ * and move no other's separation by more than rounding does. */
+static const float SHORT_AXIS = 1e-14F, NO_AXIS = 1e-20F;
 
 /* By component, so that the loop over them becomes vector code. Their lengths do not matter. */
 typedef struct axis_list {
