@@ -5,6 +5,10 @@
 #include "core/id_index.h"
 #include "core/sharing.h"
 
+/* Changed entities lie scattered, often in the cache of another processor. The game is about to want
+ * them too, and here they can be fetched many at a time. */
+enum { CHANGES_AHEAD = 24 };
+
 static bool add_page(tac_store *store) {
     const tac_allocator *allocator = &store->allocator;
     size_t slots = ((size_t)store->pages.count + 1) * TAC_PAGE_SIZE;
@@ -177,6 +181,11 @@ static void publish_changes(tac_store *store) {
     tac_store_mark_changed(store);
     store->last_changes.count = 0;
     for (uint32_t i = 0; i < store->changed.count; i++) {
+        if (i + CHANGES_AHEAD < store->changed.count) {
+            const tac_entity *later = store_entity(store, store->changed.items[i + CHANGES_AHEAD]);
+            __builtin_prefetch(&later->changes, 1);
+            __builtin_prefetch(&later->velocity, 1);
+        }
         tac_entity *entity = store_entity(store, store->changed.items[i]);
         *TAC_PUSH(store->last_changes) = (tac_change){entity, entity->changes};
         entity->changes = 0;

@@ -8,6 +8,8 @@
 #include "physics/solver/kernels.h"
 #include "physics/solver/lanes_gather.h"
 
+enum { FETCH_LANES = 32 }; /* how far ahead */
+
 /* The part of a contact's kind that is a constant in each copy of a kernel. */
 typedef struct kernel_variant {
     bool turns, two_bodies;
@@ -161,12 +163,23 @@ TAC_ALWAYS_INLINE lanes3 along_tangents(const contact_block *block, lanes first,
     return lanes3_add_scaled(lanes3_scale(block->tangents[0], first), block->tangents[1], second);
 }
 
+/* Another thread may have written one of these bodies last, and the whole set of lanes would wait for it. */
+TAC_ALWAYS_INLINE void fetch_velocities(const tac_solve *solve, const tac_batch *batch, uint32_t first,
+                                        kernel_variant variant) {
+    for (uint32_t lane = first; lane < first + LANES; lane++) {
+        __builtin_prefetch(&solve->bodies.velocities[batch->bodies_a[lane]], 1);
+        if (variant.two_bodies) __builtin_prefetch(&solve->bodies.velocities[batch->bodies_b[lane]], 1);
+    }
+}
+
 typedef void block_kernel(const tac_solve *solve, const cursor *at);
 
 TAC_ALWAYS_INLINE void run_variant(const tac_solve *solve, const tac_batch *batch, uint32_t first,
                                    uint32_t end, block_kernel *kernel, kernel_variant variant) {
     char *blocks = (char *)batch->blocks + first / LANES * block_size(batch->kind);
     for (; first < end; first += LANES, blocks += block_size(batch->kind)) {
+        if (solve->shared && first + FETCH_LANES < end)
+            fetch_velocities(solve, batch, first + FETCH_LANES, variant);
         kernel(solve, &(cursor){variant, variant.turns ? batch->kind.points : 1, batch->kind.bounces,
                                 first + LANES == end, (void *)blocks, batch->manifolds + first,
                                 batch->bodies_a + first, batch->bodies_b + first});

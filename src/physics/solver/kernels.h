@@ -75,6 +75,7 @@ typedef struct tac_solve {
     float step, substep; /* in seconds */
     float elapsed;       /* of the step, so far */
     bool last_substep;
+    bool shared; /* among threads */
     tac_softness between_bodies, against_fixed, in_joints;
 } tac_solve;
 

@@ -79,6 +79,7 @@ bool tac_solver_step(tac_physics *physics) {
                        .manifolds = physics->manifolds.records.items,
                        .joints = physics->joints.records.items,
                        .gravity = physics->settings.gravity,
+                       .shared = physics->crew.leading,
                        .step = step,
                        .substep = substep,
                        .between_bodies = softness(frequency, CONTACT_DAMPING_RATIO, substep),
