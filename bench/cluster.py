@@ -67,13 +67,18 @@ def warm_up(nodes: Sequence[Node]) -> None:
 
 
 def measure_ticks(nodes: Sequence[Node], seconds: float) -> Load:
+    """The seconds are the world's, so that a slow machine measures the same stretch of the crowd's walk."""
+    started = time.monotonic()
     before = [(cpu_seconds(node), tick_of(node)) for node in nodes]
+    goal = min(tick for _, tick in before) + seconds * TICK_RATE
     time.sleep(seconds)
+    wait_for("the ticks", lambda: min(map(tick_of, nodes)) >= goal, seconds=20 * seconds, pause=0.25)
+    took = time.monotonic() - started
     spent = [
         (cpu_seconds(node) - cpu, tick_of(node) - tick)
         for node, (cpu, tick) in zip(nodes, before, strict=True)
     ]
-    return Load(mean(1000 * cpu / ticks for cpu, ticks in spent), mean(ticks / seconds for _, ticks in spent))
+    return Load(mean(1000 * cpu / ticks for cpu, ticks in spent), mean(ticks / took for _, ticks in spent))
 
 
 def read_redis(cluster: Cluster) -> list[float]:
@@ -89,9 +94,10 @@ def read_redis(cluster: Cluster) -> list[float]:
 def measure_cluster(cluster: Cluster, seconds: float) -> Load:
     """Redis's figures are scaled to the full tick rate, in case the machine cannot keep it."""
     nodes = cluster.running_nodes()
+    started = time.monotonic()
     before = read_redis(cluster)
     load = measure_ticks(nodes, seconds)
-    node_seconds = len(nodes) * seconds * load.tick_rate / TICK_RATE
+    node_seconds = len(nodes) * (time.monotonic() - started) * load.tick_rate / TICK_RATE
     rates = [(new - old) / node_seconds for old, new in zip(before, read_redis(cluster), strict=True)]
     return Load(load.tick_ms, load.tick_rate, *rates)
 
@@ -123,7 +129,7 @@ def measure_alone(scene: Path, count: int, seconds: float) -> Load:
 
 
 def time_failover(cluster: Cluster, share: float) -> tuple[float, int]:
-    """Kill a node so far between two checkpoints. Return the seconds to the next tick, and the ticks replayed."""
+    """Kill a node so far between checkpoints. Return the seconds to the next tick, and the ticks replayed."""
     standby = cluster.start_node()
     wait_for("the standby", standby.url)
     victim = wait_for("the holders", cluster.holders)[0]
@@ -135,7 +141,7 @@ def time_failover(cluster: Cluster, share: float) -> tuple[float, int]:
 
     first = checkpoint_after(cluster.regions()[0]["checkpoint"])
     second = checkpoint_after(first)
-    wait_for("the moment", lambda: cluster.regions()[0]["tick"] >= second + share * (second - first))
+    wait_for("the moment", lambda: int(cluster.regions()[0]["tick"]) >= second + share * (second - first))
     started = time.monotonic()
     victim.kill()
     last = cluster.regions()[0]

@@ -1,5 +1,6 @@
 /* One tenure of a region: loading it, the loop that ticks it, and giving it up. */
 #include <inttypes.h>
+#include <time.h>
 
 #include "cluster/courier.h"
 #include "cluster/state.h"
@@ -31,6 +32,13 @@ typedef struct tenure {
 
     uint64_t checkpoint_tick, checkpoint_cost, work_since_checkpoint;
 } tenure;
+
+/* This thread's CPU time. A replay runs on another node, so how busy this machine is says nothing of it. */
+static uint64_t work_done(void) {
+    struct timespec used = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (uint64_t)used.tv_sec * TAC_NANOSECONDS + (uint64_t)used.tv_nsec;
+}
 
 static void answer(void *user, const tac_outcome *outcome) {
     tac_reception_answer(&((tenure *)user)->node->reception, outcome);
@@ -90,20 +98,21 @@ static bool is_checkpoint_due(const tenure *held) {
 }
 
 static tac_status take_checkpoint(tenure *held, tac_region_checkpoint *checkpoint) {
-    uint64_t start = tac_clock_now();
+    uint64_t start = work_done();
     tac_status status = tac_region_checkpoint_take(held->region, checkpoint);
     if (status != TAC_OK) {
         tac_region_checkpoint_release(checkpoint);
         return tac_fail(status, "cannot take a checkpoint: %s", tac_last_error());
     }
     held->checkpoint_tick = checkpoint->tick;
-    held->checkpoint_cost = tac_clock_now() - start;
+    held->checkpoint_cost = work_done() - start;
     held->work_since_checkpoint = 0;
     return TAC_OK;
 }
 
 static tac_status run_tick(tenure *held, bool may_checkpoint) {
     tac_cluster_node *node = held->node;
+    uint64_t start = work_done();
     held->tick_start = tac_clock_now();
     tac_batch *batch = tac_courier_begin_tick(held->courier, &held->inbox);
     if (!batch) return TAC_ERR_MEMORY;
@@ -118,7 +127,7 @@ static tac_status run_tick(tenure *held, bool may_checkpoint) {
     TAC_TRY(tac_region_tick(held->region, &turn, held->inbox.items,
                             &(tac_audience){held, answer, send_away, publish}, batch));
     tac_inbox_drop_first(&held->inbox, turn.letter_count);
-    held->work_since_checkpoint += tac_clock_now() - held->tick_start;
+    held->work_since_checkpoint += work_done() - start;
 
     tac_region_checkpoint checkpoint;
     bool checkpoints = may_checkpoint && is_checkpoint_due(held);
@@ -187,7 +196,7 @@ static bool goes_on(void *user) {
 
 static tac_redis_result load(tenure *held, const tac_tenure *acquired) {
     tac_cluster_node *node = held->node;
-    uint64_t start = tac_clock_now();
+    uint64_t start = work_done();
     tac_takeover takeover = {.redis = node->redis,
                              .redis_lock = &node->redis_lock,
                              .tenure = *acquired,
@@ -201,7 +210,7 @@ static tac_redis_result load(tenure *held, const tac_tenure *acquired) {
 
     /* A long replay is followed by a checkpoint, so that the next is shorter. */
     held->checkpoint_tick = acquired->checkpoint_tick;
-    held->work_since_checkpoint = tac_clock_now() - start;
+    held->work_since_checkpoint = work_done() - start;
     tac_courier_serve(held->courier, acquired->tick, tac_region_inbox_taken(held->region) + held->inbox.count,
                       tac_region_entity_count(held->region));
     tac_log(&node->reception.logger, TAC_LOG_INFO, "region_served",
