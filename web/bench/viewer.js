@@ -99,8 +99,8 @@ async function measure(browser, count, moving) {
             moving,
             ticks: lastTick - firstTick,
             frames: times.length,
-            "median ms a frame": Number(times[times.length >> 1].toFixed(1)),
-            "all work, ms a second": Math.round((1e6 * (busy - before.busy)) / MEASURE_MS),
+            "median script ms a frame": Number(times[times.length >> 1].toFixed(1)),
+            "all CPU ms a frame": Number(((1000 * (busy - before.busy)) / times.length).toFixed(1)),
             "heap MB": Math.round(heap / 1e6),
         };
     } finally {
