@@ -9,6 +9,8 @@
 typedef struct tac_custody {
     void (*hold)(const void *items, uint32_t count);
     void (*drop)(const tac_allocator *allocator, const void *items, uint32_t count);
+    /* Or NULL. Knowing that a copy holds nothing spares reading it again when it is cold. */
+    bool (*holds_any)(const void *items, uint32_t count);
 } tac_custody;
 
 typedef enum tac_holding_kind {

@@ -232,7 +232,7 @@ static void drop_entities(const tac_allocator *allocator, const void *items, uin
 }
 
 void tac_store_list(tac_store *store, tac_inventory *inventory) {
-    static const tac_custody names_and_data = {hold_entities, drop_entities};
+    static const tac_custody names_and_data = {.hold = hold_entities, .drop = drop_entities};
     inventory_add(inventory, (tac_holding){TAC_HOLDING_ENTITIES, store, sizeof(tac_entity), &store->marks,
                                            &names_and_data, "entities"});
     tac_id_index_list(store, inventory);

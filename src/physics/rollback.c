@@ -10,7 +10,14 @@ static void drop_bodies(const tac_allocator *allocator, const void *items, uint3
     for (const tac_body *body = items; count > 0; count--, body++) tac_geometry_release(body->geometry);
 }
 
-static const tac_custody GEOMETRIES = {hold_bodies, drop_bodies};
+static bool has_geometry(const void *items, uint32_t count) {
+    for (const tac_body *body = items; count > 0; count--, body++) {
+        if (body->geometry) return true;
+    }
+    return false;
+}
+
+static const tac_custody GEOMETRIES = {.hold = hold_bodies, .drop = drop_bodies, .holds_any = has_geometry};
 
 static void list_tree(tac_inventory *inventory, tac_tree *tree) {
     TAC_LIST_MARKED(inventory, tree->nodes, tree->node_marks);
@@ -145,9 +152,21 @@ static void relink_published(tac_physics *physics) {
     }
 }
 
+/* With most of them awake, hardly a chunk is spared, and the walk would cost more than it saves. */
+static void mark_awake_bodies(tac_physics *physics) {
+    if (physics->awake.movers.count - 1 > physics->bodies.records.count / 2) {
+        marks_set_all(&physics->store->marks, 1);
+        marks_set_all(&physics->bodies.marks, 1);
+        marks_set_all(&physics->bodies.extras_marks, 1);
+        return;
+    }
+    for (uint32_t i = 1; i < physics->awake.movers.count; i++)
+        mark_body(physics, physics->awake.movers.items[i].slot);
+}
+
+/* Likewise. */
 static void mark_active_pairs(tac_physics *physics) {
     const tac_indices *active = &physics->pairs.active;
-    /* With so many, hardly a chunk is spared, and the walk would cost more than it saves. */
     if (active->count > physics->pairs.records.count / 2) {
         marks_set_all(&physics->pairs.marks, 1);
         marks_set_all(&physics->manifolds.marks, 1);
@@ -168,8 +187,7 @@ static void resume(void *self) {
     }
     for (uint32_t i = 0; i < bodies->disturbed.count; i++)
         tac_mark_body_and_pairs(physics, bodies->disturbed.items[i]);
-    for (uint32_t i = 1; i < physics->awake.movers.count; i++)
-        mark_body(physics, physics->awake.movers.items[i].slot);
+    mark_awake_bodies(physics);
     mark_active_pairs(physics);
     marks_note(&physics->manifolds.marks, TAC_SPARE_MANIFOLD);
 }

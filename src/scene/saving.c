@@ -78,14 +78,22 @@ static tac_status check_header(const tac_scene *scene, const header *head, size_
         (unsigned long long)head->tick);
 }
 
-/* A role that no action names needs no name, and one that is left over does no harm. */
+/* After a rollback most drives are where they were. A role that no action names needs no name, and one that
+ * is left over does no harm. */
+static uint32_t role_of(tac_scene *scene, uint32_t index, tac_id id) {
+    uint32_t role = index < scene->drives.count ? scene->drives.items[index].role : TAC_NONE;
+    return role != TAC_NONE && tac_id_equal(cast_id(&scene->cast, role), id)
+               ? role
+               : tac_cast_add(&scene->cast, id, "");
+}
+
 static tac_status read_drives(tac_scene *scene, const saved_drive *saved, uint32_t count) {
     tac_drives *read = &scene->loaded_drives;
     read->count = 0;
     if (!TAC_RESERVE(TAC_HEAP, *read, count) || !TAC_RESERVE(TAC_HEAP, scene->drives, count))
         return TAC_ERR_MEMORY;
     for (; count > 0; count--, saved++) {
-        tac_driven driven = {.role = tac_cast_add(&scene->cast, saved->id, ""),
+        tac_driven driven = {.role = role_of(scene, read->count, saved->id),
                              .incarnation = saved->incarnation};
         if (driven.role == TAC_NONE) return TAC_ERR_MEMORY;
         for (int axis = 0; axis < 3; axis++) {

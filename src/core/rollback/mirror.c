@@ -122,10 +122,12 @@ static uint32_t copy_chunk(tac_mirror *mirror, uint32_t chunk) {
     uint32_t block = free_blocks->count ? free_blocks->items[--free_blocks->count] : mirror->blocks.count++;
     assert(block < mirror->blocks.capacity);
     mirror->fills.count = mirror->blocks.count;
-    mirror->fills.items[block] = fill;
     const unsigned char *items = live_chunk(mirror, chunk);
     memcpy(block_at(mirror, block), items, fill * mirror->holding.item_size);
-    if (mirror->holding.custody) mirror->holding.custody->hold(items, fill);
+    const tac_custody *custody = mirror->holding.custody;
+    bool holds = custody && (!custody->holds_any || custody->holds_any(items, fill));
+    mirror->fills.items[block] = holds ? fill : 0;
+    if (holds) custody->hold(items, fill);
     return block;
 }
 
@@ -160,7 +162,7 @@ void tac_mirror_restore(tac_mirror *mirror, const tac_allocator *allocator, uint
 
 void tac_mirror_free_block(tac_mirror *mirror, const tac_allocator *allocator, uint32_t block) {
     if (block == TAC_NONE) return;
-    if (mirror->holding.custody)
+    if (mirror->fills.items[block] > 0)
         mirror->holding.custody->drop(allocator, block_at(mirror, block), mirror->fills.items[block]);
     *TAC_PUSH(mirror->free_blocks) = block;
 }

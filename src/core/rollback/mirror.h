@@ -13,7 +13,7 @@ typedef struct tac_mirror {
     uint32_t count;                  /* of items at the newest save */
     tac_indices table;               /* by chunk: a block, or TAC_NONE past the items */
     TAC_ARRAY(unsigned char) blocks; /* counted in blocks, not bytes */
-    tac_indices fills;               /* by block: how many items it has */
+    tac_indices fills;               /* by block: how many of its items are in custody */
     tac_indices free_blocks;         /* there is room for all */
 } tac_mirror;
 

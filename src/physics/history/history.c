@@ -28,7 +28,8 @@ static void drop_rests(const tac_allocator *allocator, const void *items, uint32
 }
 
 void tac_history_list(tac_physics *physics, tac_inventory *inventory) {
-    static const tac_custody eras = {hold_eras, drop_eras}, rests = {hold_rests, drop_rests};
+    static const tac_custody eras = {.hold = hold_eras, .drop = drop_eras},
+                             rests = {.hold = hold_rests, .drop = drop_rests};
     tac_history *history = &physics->history;
     TAC_LIST_VALUE(inventory, history->now);
     TAC_LIST_VALUE(inventory, history->out_of_memory);
