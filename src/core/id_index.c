@@ -34,22 +34,31 @@ tac_entity *tac_store_find(const tac_store *store, tac_id id) {
     return NULL;
 }
 
+/* Moves the cells of a table that had `old_count` to where they now belong. One that had wrapped around may
+ * be put past the old end, behind cells that are moved later, so that run is done again. */
+static void spread_cells(tac_id_index *index, uint32_t old_count) {
+    cell *cells = index->cells.items;
+    for (uint32_t at = 0; at < old_count || (at < index->cells.count && cells[at].hash); at++) {
+        cell moved = cells[at];
+        cells[at] = (cell){0};
+        if (moved.hash) put(index, moved);
+    }
+}
+
+/* It grows in place. Freeing a large table would make glibc keep other large arrays on its heap, where each
+ * leaves a hole as it grows. */
 bool tac_id_index_reserve(tac_store *store, uint32_t more) {
-    const tac_id_index *old = &store->index;
-    uint32_t wanted = 2 * (store->alive_count + more);
-    if (wanted <= old->cells.count) return true;
+    tac_id_index *index = &store->index;
+    uint32_t entities = store->alive_count + more, wanted = entities + entities / 4 + 1;
+    uint32_t old_count = index->cells.count;
+    if (wanted <= old_count) return true;
     uint32_t count = FIRST_CAPACITY;
     while (count < wanted) count *= 2;
-    tac_id_index grown = {.marks = old->marks};
-    if (!TAC_RESERVE(&store->allocator, grown.cells, count)) return false;
-    grown.cells.count = count;
-    memset(grown.cells.items, 0, count * sizeof(cell));
-    marks_set_all(&grown.marks, 1);
-    for (uint32_t at = 0; at < old->cells.count; at++) {
-        if (old->cells.items[at].hash) put(&grown, old->cells.items[at]);
-    }
-    tac_id_index_release(store);
-    store->index = grown;
+    if (!TAC_RESERVE(&store->allocator, index->cells, count)) return false;
+    memset(index->cells.items + old_count, 0, (count - old_count) * sizeof(cell));
+    index->cells.count = count;
+    marks_set_all(&index->marks, 1);
+    spread_cells(index, old_count);
     return true;
 }
 

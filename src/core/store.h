@@ -43,7 +43,7 @@ struct tac_entity {
 /* Entities lie in pages, so that they never move. */
 enum { TAC_PAGE_SIZE = 128, TAC_GRAVE_TICKS = 2 };
 
-/* Finds slots by id: open addressing, at most half full. */
+/* Finds slots by id: open addressing, at most four fifths full. */
 typedef struct tac_id_index {
     TAC_ARRAY(struct tac_id_cell) cells;
     tac_marks marks;

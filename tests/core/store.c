@@ -77,6 +77,17 @@ TEST(an_entity_stays_at_its_address_while_a_hundred_thousand_join) {
     tac_world_destroy(world);
 }
 
+/* In so many small worlds, the table grows with its cells crowded at either end in every way. */
+TEST(every_id_is_found_after_the_table_has_grown) {
+    enum { WORLDS = 200, IDS = 220 };
+    for (uint64_t high = 1; high <= WORLDS; high++) {
+        tac_world *world = new_world();
+        for (uint64_t low = 0; low < IDS; low++) spawn_as(world, (tac_id){high, low});
+        for (uint64_t low = 0; low < IDS; low++) assert_non_null(tac_entity_find(world, (tac_id){high, low}));
+        tac_world_destroy(world);
+    }
+}
+
 /* All zeros but one byte. */
 static tac_id id_with_one_byte(uint32_t index) {
     uint64_t half = (uint64_t)(1 + index / 16) << (index % 8 * 8);
