@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physics/math/vector.h"
+#include "support/inline.h"
 
 /* The images of the three local axes. */
 typedef struct tac_axes {
@@ -21,7 +22,7 @@ tac_quat tac_quat_from_turn(tac_vec3 turn);
 tac_vec3 tac_turn_between(tac_quat from, tac_quat to);
 
 /* `first`, and then `second`. */
-static inline tac_quat quat_multiply(tac_quat second, tac_quat first) {
+TAC_ALWAYS_INLINE tac_quat quat_multiply(tac_quat second, tac_quat first) {
     return (tac_quat){second.w * first.x + second.x * first.w + second.y * first.z - second.z * first.y,
                       second.w * first.y + second.y * first.w + second.z * first.x - second.x * first.z,
                       second.w * first.z + second.z * first.w + second.x * first.y - second.y * first.x,
@@ -36,7 +37,7 @@ static inline tac_quat quat_inverse(tac_quat q) {
     return (tac_quat){-q.x, -q.y, -q.z, q.w};
 }
 
-static inline tac_quat quat_normalise(tac_quat q) {
+TAC_ALWAYS_INLINE tac_quat quat_normalise(tac_quat q) {
     float factor = 1 / sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
     return (tac_quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
 }
@@ -45,13 +46,13 @@ static inline tac_quat quat_turned(tac_quat q, tac_vec3 turn) {
     return vec3_is_zero(turn) ? q : quat_normalise(quat_multiply(tac_quat_from_turn(turn), q));
 }
 
-static inline tac_vec3 quat_rotate(tac_quat q, tac_vec3 v) {
+TAC_ALWAYS_INLINE tac_vec3 quat_rotate(tac_quat q, tac_vec3 v) {
     tac_vec3 axis = vec3(q.x, q.y, q.z);
     tac_vec3 twice_cross = vec3_scale(vec3_cross(axis, v), 2);
     return vec3_add(vec3_add_scaled(v, twice_cross, q.w), vec3_cross(axis, twice_cross));
 }
 
-static inline tac_axes axes_from_quat(tac_quat q) {
+TAC_ALWAYS_INLINE tac_axes axes_from_quat(tac_quat q) {
     float xx = q.x * q.x, yy = q.y * q.y, zz = q.z * q.z;
     float xy = q.x * q.y, xz = q.x * q.z, yz = q.y * q.z;
     float wx = q.w * q.x, wy = q.w * q.y, wz = q.w * q.z;
@@ -60,11 +61,11 @@ static inline tac_axes axes_from_quat(tac_quat q) {
                       {2 * (xz + wy), 2 * (yz - wx), 1 - 2 * (xx + yy)}};
 }
 
-static inline tac_vec3 axes_to_outer(const tac_axes *axes, tac_vec3 local) {
+TAC_ALWAYS_INLINE tac_vec3 axes_to_outer(const tac_axes *axes, tac_vec3 local) {
     return vec3_add_scaled(vec3_add_scaled(vec3_scale(axes->x, local.x), axes->y, local.y), axes->z, local.z);
 }
 
-static inline tac_vec3 axes_to_local(const tac_axes *axes, tac_vec3 outer) {
+TAC_ALWAYS_INLINE tac_vec3 axes_to_local(const tac_axes *axes, tac_vec3 outer) {
     return vec3(vec3_dot(axes->x, outer), vec3_dot(axes->y, outer), vec3_dot(axes->z, outer));
 }
 
