@@ -66,7 +66,7 @@ def draw(timings: list[Timing]) -> str:
         bars.append(text(LEFT - 8, middle + 4, scene, 'text-anchor="end" font-size="13"'))
         for timing in own:
             length = timing.speed * unit
-            label = f'<tspan font-weight="600">{timing.speed:.1f}</tspan> in {timing.tactus_ms:.3g} ms'
+            label = f'<tspan font-weight="600">{timing.speed:.1f}&#215;</tspan> ({timing.tactus_ms:.3g} ms)'
             bars += [bar(LEFT, y, length, colours[timing.threads]), text(LEFT + length + 6, y + 10, label)]
             y += BAR + BAR_GAP
         y += SCENE_GAP
