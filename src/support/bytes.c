@@ -59,7 +59,7 @@ void tac_code_slowly(tac_codec *codec, void *value, size_t size) {
     tac_span span = {value, size};
     tac_code_bytes(codec, &span);
     if (!codec_reads(codec)) return;
-    if (span.bytes) {
+    if (span.size > 0) {
         memcpy(value, span.bytes, size);
     } else {
         memset(value, 0, size);

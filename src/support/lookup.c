@@ -8,9 +8,9 @@ bool tac_lookup_reserve_one(tac_lookup *lookup, const tac_allocator *allocator) 
     if (lookup->count < lookup->cells.count / 2) return true;
     tac_lookup grown = {0};
     size_t count = lookup->cells.count ? 2 * (size_t)lookup->cells.count : FIRST_CELL_COUNT;
-    if (!TAC_RESERVE(allocator, grown.cells, count)) return false;
+    if (!tac_array_grow(allocator, &grown.cells, sizeof *grown.cells.items, count)) return false;
     grown.cells.count = (uint32_t)count;
-    tac_lookup_clear(&grown);
+    memset(grown.cells.items, 0, count * sizeof *grown.cells.items);
     for (uint32_t at = 0; at < lookup->cells.count; at++) {
         tac_lookup_cell cell = lookup->cells.items[at];
         if (cell.number != 0) tac_lookup_add(&grown, cell.hash, cell.number - 1);

@@ -35,7 +35,7 @@ void tac_code_pair_caches(tac_physics *physics, tac_codec *codec);
 #define TAC_UNPACK_FLAG(field) flagged->field = bits >> shift++ & 1;
 #define TAC_CODE_FLAGS(codec, type, record, LIST) \
     do {                                          \
-        type *flagged = (record);                 \
+        __typeof__(type) *flagged = (record);     \
         uint32_t bits = 0, shift = 0;             \
         if (!codec_reads(codec)) {                \
             LIST(TAC_PACK_FLAG)                   \
