@@ -180,6 +180,8 @@ def study_traffic(folder: Path, seconds: float) -> None:
         "| Regions | Ticks/s | CPU/tick | Handoffs/s | To Redis | From Redis | Redis CPU | ESTIMATE: nodes |"
     )
     print("|---|---|---|---|---|---|---|---|")
+    alone = measure_alone(scene, 1, seconds)
+    print(f"| no cluster | {alone.tick_rate:.1f} | {alone.tick_ms:.2f} ms | | | | | |")
     for columns, rows in ((1, 1), (2, 1), (2, 2), (3, 3)):
         with crowd_cluster(scene, columns, rows, width / columns) as cluster:
             load = measure_cluster(cluster, seconds)

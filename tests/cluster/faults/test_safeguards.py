@@ -6,7 +6,7 @@ import random
 import mishaps
 from auditor import check_books
 from local_cluster import BUILD
-from rig import FAULTY, NodeError, carousel
+from rig import FAULTY, LONG_LEASE, NodeError, carousel
 
 ATTEMPTS = 10
 
@@ -24,8 +24,8 @@ def wreck(rig, mishap):
     return []
 
 
-def expect_both_audits_to_fail(safeguard, mishap):
-    with carousel(without=safeguard, checkpoint_ticks=60) as rig:
+def expect_both_audits_to_fail(safeguard, mishap, **settings):
+    with carousel(without=safeguard, checkpoint_ticks=60, **settings) as rig:
         breaches = wreck(rig, mishap)
         assert breaches, "tactus cluster audit noticed nothing"
         findings, _ = check_books(rig)
@@ -42,7 +42,8 @@ def test_the_audits_fail_without_the_replay():
 
 
 def test_the_audits_fail_if_an_error_is_not_a_crash():
-    expect_both_audits_to_fail("crash", mishaps.cut_redis_file)
+    """With no standby, each node keeps its region, and its memory of the ticks that Redis has lost."""
+    expect_both_audits_to_fail("crash", mishaps.cut_redis_file, nodes=3, lease=LONG_LEASE)
 
 
 def test_the_product_has_no_kill_points():
