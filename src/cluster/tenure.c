@@ -219,6 +219,17 @@ static tac_redis_result load(tenure *held, const tac_tenure *acquired) {
     return TAC_REDIS_OK;
 }
 
+/* A region that cannot run here is freed too, as another node's build may be the right one. */
+static tac_redis_result let_go(tenure *held, tac_redis_result result) {
+    char failure[TAC_MESSAGE_SIZE];
+    (void)snprintf(failure, sizeof failure, "%s", tac_last_error());
+    tac_courier_stop(held->courier);
+    if (result == TAC_REDIS_OK) return tac_redis_release(held->node->redis);
+    if (result == TAC_REDIS_REFUSED) (void)tac_redis_release(held->node->redis);
+    tac_fail(TAC_ERR_FAILED, "%s", failure);
+    return result;
+}
+
 tac_redis_result tac_serve_tenure(tac_cluster_node *node, const tac_tenure *acquired) {
     tenure held = {.node = node, .number = acquired->region, .all_are_absent = true};
     tac_courier_def courier = {node->redis,    &node->redis_lock,       &node->candidate,
@@ -228,15 +239,7 @@ tac_redis_result tac_serve_tenure(tac_cluster_node *node, const tac_tenure *acqu
     if (result == TAC_REDIS_OK) result = tick_until_stopped(&held);
     if (result == TAC_REDIS_OK) result = leave_in_order(&held);
 
-    char failure[TAC_MESSAGE_SIZE];
-    (void)snprintf(failure, sizeof failure, "%s", tac_last_error());
-    tac_courier_stop(held.courier);
-    if (result == TAC_REDIS_OK)
-        result = tac_redis_release(node->redis);
-    else {
-        if (result == TAC_REDIS_REFUSED) (void)tac_redis_release(node->redis);
-        tac_fail(TAC_ERR_FAILED, "%s", failure);
-    }
+    result = let_go(&held, result);
     if (held.bulletin) tac_bulletin_discard(held.bulletin);
     tac_gateway_start_afresh(node->reception.gateway, TAC_GOODBYE_UNAVAILABLE);
     tac_doorman_forget_callers(&node->doorman);

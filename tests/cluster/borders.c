@@ -100,6 +100,27 @@ TEST(a_region_that_nobody_serves_is_soon_sent_nothing_and_then_catches_up) {
     realm_close(&world);
 }
 
+static void build_far_drifter(rig sim) {
+    spawn(sim, with_id(kinematic_solid(ball(0.5), at(-30, 0, 0)), FIRST));
+}
+
+TEST(a_proxy_follows_its_entity_back_to_a_pose_that_it_had_while_nobody_looked) {
+    realm world = {.build = build_far_drifter};
+    open_two(&world);
+    rig west = realm_rig(&world, WEST);
+    move_to(west, FIRST, at(-25, 0, 0));
+    realm_run(&world, 2);
+    const tac_turn watching = {.watched = true, .sight = {{-50, -50}, {50, 50}}};
+    for (int n = 0; n < 10; n++) {
+        if (n == 5) teleport(west, FIRST, at(-30, 0, 0));
+        realm_tick(&world, WEST);
+        realm_tick_uncommitted(&world, EAST, &watching, NULL);
+        realm_commit(&world, EAST);
+    }
+    EXPECT_NEAR(position_of(realm_rig(&world, EAST), FIRST).x, -30, 0);
+    realm_close(&world);
+}
+
 static void build_floor(rig sim) {
     body floor = with_id(ground(), numbered(1000));
     floor.entity.scenery = true;

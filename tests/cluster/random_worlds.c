@@ -210,7 +210,6 @@ TEST(no_entity_mail_or_event_is_lost_or_doubled_and_proxies_end_up_true) {
             .rows = 1 + seed / 2 % 2,
             .build = build,
             .hooks = {.user = &seed, .on_input = on_input, .on_tick = on_tick, .post_physics = post_physics}};
-        print_message("seed %d\n", (int)seed);
         realm_open(&world);
         run_with_mishaps(&world, &(dice){seed});
         realm_run(&world, 2 * REALM_RATE);

@@ -59,6 +59,7 @@ static void show_family(tac_region *region, tac_entity *head, tac_regions to) {
         tac_standing *standing = standing_of(region, family->items[i]);
         standing->shown |= to;
         standing->stale &= ~to;
+        standing->reported = 0; /* it may have moved unheeded since, and come back */
         for (tac_regions rest = to; rest;) {
             tac_entity_list *showing = &region->neighbours[take_region(&rest)].showing;
             REGION_PUSH(region, *showing, family->items[i]);
@@ -169,7 +170,7 @@ static void take_births_and_deaths(tac_region *region) {
     region->ids_made = tac_world_ids_made(region->world);
 }
 
-void tac_changes_changes(tac_region *region) {
+void tac_changes_take(tac_region *region) {
     const tac_store *store = region->store;
     mark_out_areas(region);
     take_births_and_deaths(region);
@@ -210,7 +211,7 @@ static tac_area rounded_outwards(tac_area area, tac_area base, double unit) {
     return tac_area_grown(area, 0);
 }
 
-void tac_changes_interest(tac_region *region) {
+void tac_changes_find_interest(tac_region *region) {
     const tac_turn *turn = region->turn;
     tac_area base = tac_area_grown(region->area, turn->border);
     tac_area needed = tac_area_grown(area_reached(region), turn->border);

@@ -137,11 +137,11 @@ static void send_news(tac_region *region) {
     if (!tac_titles_make_room(region)) return;
     tac_seats_take_outcomes(region);
     tac_mail_post_outbox(region);
-    tac_changes_changes(region);
+    tac_changes_take(region);
     tac_events_report(region);
     tac_titles_forget_old(region);
     tac_parties_choose(region);
-    tac_changes_interest(region);
+    tac_changes_find_interest(region);
     tac_notes_post(region);
     if (region->status == TAC_OK) tac_handoffs_send(region);
 }

@@ -260,8 +260,8 @@ void tac_parcels_write(tac_region *region, tac_codec *writer, const tac_entity_l
 
 /* changes.c: goes through what the tick changed, and decides who must hear of it. */
 void tac_changes_measure(tac_region *region, tac_entity *head);
-void tac_changes_changes(tac_region *region);
-void tac_changes_interest(tac_region *region);
+void tac_changes_take(tac_region *region);
+void tac_changes_find_interest(tac_region *region);
 void tac_changes_list_family(tac_region *region, tac_entity *head, tac_entity_list *list);
 
 /* notes.c: what regions tell each other of their entities. Each of these adds an item to some notes. */
