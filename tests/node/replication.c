@@ -23,6 +23,36 @@ TEST(an_entity_enters_within_the_radius_and_does_not_flicker_at_its_edge) {
     rig_close(&r);
 }
 
+static size_t pose_size(tac_quat rotation) {
+    tac_wire_pose pose = tac_wire_pose_of(&(tac_entity){.rotation = rotation}, false);
+    tac_fields fields = {0};
+    tac_put_pose(&fields, &TAC_WIRE_ORIGIN, &pose, false);
+    return fields.size;
+}
+
+TEST(a_turn_about_y_alone_takes_a_third_of_the_bytes_of_any_other) {
+    static const struct {
+        tac_quat rotation;
+        size_t size;
+    } turns[] = {{{0, 0.6F, 0, 0.8F}, 2},  {{0.6F, 0, 0, 0.8F}, 6}, {{0, 0.8F, 0, -0.6F}, 2},
+                 {{0, 0.8F, 0.6F, 0}, 6},  {{0, 1, 0, 0}, 2},       {{0, 0, 0.6F, 0.8F}, 6},
+                 {{0, -0.6F, 0, 0.8F}, 2}, {{0.6F, 0.8F, 0, 0}, 6}, {{1, 0, 0, 0}, 6}};
+    rig r;
+    rig_open(&r, false);
+    rig_spawn(&r, 1, at_x(0), NULL);
+    node_client *ann = rig_play(&r, 0, 1);
+    for (size_t i = 0; i < TAC_COUNT_OF(turns); i++) {
+        tac_quat sent = turns[i].rotation;
+        assert_int_equal(pose_size(sent), 1 + turns[i].size);
+        EXPECT_OK(tac_entity_teleport(r.world, seen(ann, 1)->id, at_x(0), &sent));
+        rig_show(&r, ann);
+        tac_quat got = seen(ann, 1)->rotation;
+        EXPECT_NEAR(hypotf(hypotf(got.x - sent.x, got.y - sent.y), hypotf(got.z - sent.z, got.w - sent.w)), 0,
+                    1e-4);
+    }
+    rig_close(&r);
+}
+
 TEST(what_is_teleported_along_with_the_player_stays_in_view) {
     rig r;
     rig_open(&r, true);

@@ -6,7 +6,7 @@ import { UNITS_PER_METRE } from "./protocol.js";
 /** @import { Pose, Quat, Regions, Shape, StopReason, Triangles, Vec3, WorldEvent } from "./types.js" */
 /** @import { Reader } from "./wire.js" */
 
-const POSE = { X: 1, ROTATION: 8, LARGEST_SHIFT: 4, TELEPORTED: 64, ASLEEP: 128 };
+const POSE = { X: 1, ROTATION: 8, UPRIGHT: 16, LARGEST_SHIFT: 4, TELEPORTED: 64, ASLEEP: 128 };
 const LOOK = { SENSOR: 1, HAS_PARENT: 2, DISABLED: 4, PROXY: 8, SCENERY: 16 };
 const EVENT = { SENSOR: 1, SHELL_A: 2, SHELL_B: 4, REACHED_BODY: 8, ALREADY_OPEN: 16, DETAILS: 32 };
 const SHAPE = { POINT: 0, BALL: 1, CAPSULE: 2, CUBOID: 3, HULL: 4, COMPOUND: 5, MESH: 6, HEIGHTFIELD: 7 };
@@ -30,13 +30,15 @@ const I16_MAX = 32767;
 /**
  * @param {Reader} reader
  * @param {Quat} rotation Receives it.
- * @param {number} largest The component that was left out.
+ * @param {number} flags The pose's. They name the component that was left out, and whether x and z were sent.
  */
-function readRotation(reader, rotation, largest) {
+function readRotation(reader, rotation, flags) {
+    const largest = (flags >> POSE.LARGEST_SHIFT) & 3;
     let squares = 0;
     for (let i = 0; i < 4; i++) {
         if (i === largest) continue;
-        rotation[i] = reader.i16() / (I16_MAX * Math.SQRT2);
+        const isSent = flags & POSE.ROTATION || i % 2 === 1;
+        rotation[i] = isSent ? reader.i16() / (I16_MAX * Math.SQRT2) : 0;
         squares += rotation[i] ** 2;
     }
     rotation[largest] = Math.sqrt(Math.max(1 - squares, 0));
@@ -53,7 +55,7 @@ export function readPose(reader, entity) {
     for (let axis = 0; axis < 3; axis++) {
         if (flags & (POSE.X << axis)) entity.position[axis] += reader.svar() / UNITS_PER_METRE;
     }
-    if (flags & POSE.ROTATION) readRotation(reader, entity.rotation, (flags >> POSE.LARGEST_SHIFT) & 3);
+    if (flags & (POSE.ROTATION | POSE.UPRIGHT)) readRotation(reader, entity.rotation, flags);
     entity.asleep = Boolean(flags & POSE.ASLEEP);
     return Boolean(flags & POSE.TELEPORTED);
 }

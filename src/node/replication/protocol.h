@@ -73,6 +73,7 @@ enum {
     TAC_POSE_X = 1 << 0, /* y and z follow */
     TAC_POSE_ROTATION = 1 << 3,
     TAC_POSE_LARGEST_SHIFT = 4,
+    TAC_POSE_UPRIGHT = 1 << 4, /* without TAC_POSE_ROTATION: the part left out is y or w, and x and z are 0 */
     TAC_POSE_TELEPORTED = 1 << 6,
     TAC_POSE_ASLEEP = 1 << 7
 };

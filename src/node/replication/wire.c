@@ -55,6 +55,23 @@ void tac_put_id(tac_fields *fields, tac_id id) {
     for (int shift = 56; shift >= 0; shift -= 8) put_u8(fields, id.low >> shift);
 }
 
+/* Returns its flags. Characters and most vehicles turn about Y alone, which takes one number and not three.
+ */
+static unsigned put_rotation(tac_fields *fields, const tac_wire_pose *pose) {
+    enum { Y = 1, W = 3 };
+    const int16_t *parts = pose->rotation; /* x, z, w if y is left out; x, y, z if w is */
+    unsigned flags = (unsigned)pose->largest << TAC_POSE_LARGEST_SHIFT;
+    if (pose->largest == Y && parts[0] == 0 && parts[1] == 0) {
+        put_number(fields, (uint16_t)parts[2], 2);
+    } else if (pose->largest == W && parts[0] == 0 && parts[2] == 0) {
+        put_number(fields, (uint16_t)parts[1], 2);
+    } else {
+        flags |= TAC_POSE_ROTATION;
+        for (int i = 0; i < 3; i++) put_number(fields, (uint16_t)parts[i], 2);
+    }
+    return flags;
+}
+
 void tac_put_pose(tac_fields *fields, const tac_wire_pose *from, const tac_wire_pose *to, bool teleported) {
     unsigned flags = (teleported ? TAC_POSE_TELEPORTED : 0) | (to->asleep ? TAC_POSE_ASLEEP : 0);
     size_t flags_at = fields->size;
@@ -64,10 +81,7 @@ void tac_put_pose(tac_fields *fields, const tac_wire_pose *from, const tac_wire_
         flags |= (unsigned)TAC_POSE_X << axis;
         put_svar(fields, to->position[axis] - from->position[axis]);
     }
-    if (!wire_rotations_equal(from, to)) {
-        flags |= TAC_POSE_ROTATION | (unsigned)to->largest << TAC_POSE_LARGEST_SHIFT;
-        for (int i = 0; i < 3; i++) put_number(fields, (uint16_t)to->rotation[i], 2);
-    }
+    if (!wire_rotations_equal(from, to)) flags |= put_rotation(fields, to);
     fields->bytes[flags_at] = (unsigned char)flags;
 }
 

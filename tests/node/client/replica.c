@@ -48,11 +48,12 @@ static void read_pose(seen_entity *entity, tac_codec *fields) {
     entity->position = metres_of(entity->units);
     entity->asleep = flags & TAC_POSE_ASLEEP;
     entity->teleports += (flags & TAC_POSE_TELEPORTED) != 0;
-    if (!(flags & TAC_POSE_ROTATION)) return;
+    if (!(flags & (TAC_POSE_ROTATION | TAC_POSE_UPRIGHT))) return;
     unsigned largest = flags >> TAC_POSE_LARGEST_SHIFT & 3;
     float parts[4], rest = 1;
     for (unsigned i = 0; i < 4; i++) {
-        parts[i] = i == largest ? 0 : read_i16(fields) / (32767 * sqrtf(2));
+        bool is_sent = i != largest && (flags & TAC_POSE_ROTATION || i % 2 == 1);
+        parts[i] = is_sent ? read_i16(fields) / (32767 * sqrtf(2)) : 0;
         rest -= parts[i] * parts[i];
     }
     parts[largest] = sqrtf(rest);
