@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "cluster/faults.h"
+#include "node/thread.h"
 #include "support/error.h"
 #include "support/pace.h"
 
@@ -197,7 +198,7 @@ tac_status tac_courier_start(const tac_courier_def *def, tac_courier **courier) 
     made->filling.batch.allocator = made->outgoing.batch.allocator = TAC_HEAP;
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->wake, NULL);
-    if (pthread_create(&made->thread, NULL, run, made) != 0) {
+    if (tac_thread_start(&made->thread, run, made) != TAC_OK) {
         destroy(made);
         return tac_fail(TAC_ERR_SYSTEM, "cannot start the thread that speaks to Redis");
     }

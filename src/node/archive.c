@@ -2,12 +2,11 @@
  * both. */
 #include "node/archive.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <string.h>
 
 #include "node/forked_checkpoint.h"
 #include "node/log.h"
+#include "node/thread.h"
 #include "support/error.h"
 #include "support/pace.h"
 
@@ -126,16 +125,6 @@ static void *keep_writing(void *self) {
     return NULL;
 }
 
-/* The thread takes no signals, so a file at its size limit is a failed write whatever the program has set. */
-static tac_status start_thread(tac_archive *archive) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&archive->thread, NULL, keep_writing, archive);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return failure ? tac_fail(TAC_ERR_SYSTEM, "cannot start a thread: %s", strerror(failure)) : TAC_OK;
-}
-
 tac_status tac_archive_create(tac_archive_kind kind, tac_locked_file *file, const tac_logger *logger,
                               tac_metrics *metrics, tac_archive **archive) {
     tac_archive *made = tac_allocate(TAC_HEAP, sizeof *made);
@@ -146,7 +135,7 @@ tac_status tac_archive_create(tac_archive_kind kind, tac_locked_file *file, cons
                           .file = *file,
                           .mutex = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER};
-    tac_status status = start_thread(made);
+    tac_status status = tac_thread_start(&made->thread, keep_writing, made);
     if (status != TAC_OK) {
         tac_release(TAC_HEAP, made, sizeof *made);
         return status;

@@ -1,8 +1,7 @@
 /* Joins the gateway's two halves, and runs the thread. */
-#include <signal.h>
-
 #include "node/gateway/desk.h"
 #include "node/gateway/server.h"
+#include "node/thread.h"
 #include "support/error.h"
 
 struct tac_gateway {
@@ -15,17 +14,6 @@ struct tac_gateway {
 static void *run(void *server) {
     tac_server_run(server);
     return NULL;
-}
-
-/* The thread inherits a mask that leaves every signal to the program's own threads. */
-static tac_status start_thread(tac_gateway *gateway) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    int error = pthread_create(&gateway->thread, NULL, run, &gateway->server);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return error ? tac_fail(TAC_ERR_SYSTEM, "cannot start the gateway's thread: %s", strerror(error))
-                 : TAC_OK;
 }
 
 static void release(tac_gateway *gateway) {
@@ -42,7 +30,7 @@ tac_status tac_gateway_create(const tac_gateway_def *def, tac_gateway **gateway)
     tac_exchange_init(&made->exchange);
     tac_status status = tac_server_open(&made->server, def, &made->exchange);
     tac_desk_init(&made->desk, &made->exchange, made->server.settings.view_radius);
-    if (status == TAC_OK) status = start_thread(made);
+    if (status == TAC_OK) status = tac_thread_start(&made->thread, run, &made->server);
     if (status == TAC_OK) {
         *gateway = made;
     } else {
