@@ -9,12 +9,13 @@
 
 #include <tactus/game.h>
 
-/** Rises when a module that was built before could no longer run. */
+/** Rises when tac_module or tac_setup gains a field, which is always at the end. A host runs the modules of
+ *  its own version and of earlier ones, and refuses those of a later. */
 #define TAC_MODULE_VERSION 1
 
+struct tac_host;
 struct tac_physics;
 struct tac_physics_def;
-struct tac_workers;
 
 /** What a module's `create` is given, and fills in. Valid during the call. */
 typedef struct tac_setup {
@@ -26,11 +27,8 @@ typedef struct tac_setup {
     void *state;        /**< Set it to what `destroy` should get. */
     uint32_t tick_rate; /**< The module's, which `create` may change. */
 
-    /* The host's own, for tac_setup_add_physics. */
     uint32_t reserved;
-    struct tac_workers *workers;
-    tac_status (*make_physics)(void *host, const struct tac_physics_def *def, struct tac_physics **physics);
-    void *host;
+    struct tac_host *host; /**< For tac_setup_add_physics. NULL gives physics one thread and no scene. */
 } tac_setup;
 
 typedef struct tac_module {

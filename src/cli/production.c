@@ -13,6 +13,7 @@
 
 #if TACTUS_PHYSICS
 #include "cli/simd.h"
+#include "core/host.h"
 #include "core/simulation.h"
 #include "scene/scene.h"
 
@@ -42,8 +43,8 @@ static void after_actions(void *user, const tac_scene *scene, tac_status status)
     }
 }
 
-static tac_status load_scene(void *host, const tac_physics_def *def, tac_physics **physics) {
-    performance *made = host;
+static tac_status load_scene(void *user, const tac_physics_def *def, tac_physics **physics) {
+    performance *made = user;
     production *self = made->production;
     if (made->scene) return tac_fail(TAC_ERR_ARGUMENT, "world: has physics already");
     FILE *file = fmemopen(self->scene_text.items, self->scene_text.count, "rb");
@@ -84,8 +85,8 @@ static tac_status create_with_scene(tac_setup *setup) {
     if (!made) return tac_fail(TAC_ERR_MEMORY, "out of memory");
     *made = (performance){.production = (production *)setup->context, .setup = setup};
     const production *self = made->production;
-    if (self->scene_path || self->always_has_scene) setup->make_physics = load_scene;
-    setup->host = made;
+    if (self->scene_path || self->always_has_scene) setup->host->make_physics = load_scene;
+    setup->host->user = made;
     tac_status status = create_game(made, setup);
     setup->state = made;
     if (status != TAC_OK || made->scene || !self->scene_path) return status;

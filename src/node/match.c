@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "core/host.h"
 #include "core/simulation.h"
 #include "node/match_state.h"
 #include "support/error.h"
@@ -34,7 +35,7 @@ static tac_status make_game(tac_match *match, const tac_match_def *def) {
                        .context = module->context,
                        .game = &match->game,
                        .tick_rate = module->tick_rate ? module->tick_rate : DEFAULT_TICK_RATE,
-                       .workers = def->workers};
+                       .host = &(tac_host){.workers = def->workers}};
     /* If the game fails without a word, an older error must not pass for its own. */
     tac_fail(TAC_OK, "the game \"%s\" could not be made", module->name);
     tac_status status = module->create(&setup);

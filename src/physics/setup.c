@@ -2,6 +2,7 @@
 #include <tactus/module.h>
 #include <tactus/physics.h>
 
+#include "core/host.h"
 #include "support/error.h"
 #include "support/sized.h"
 
@@ -10,9 +11,10 @@ tac_status tac_setup_add_physics(tac_setup *setup, const tac_physics_def *def, t
     if (!tac_check_given(setup, "setup") || !tac_check_given(physics, "physics") ||
         (def && !tac_def_take(&taken, sizeof taken, def, "def")))
         return TAC_ERR_ARGUMENT;
-    if (!taken.workers) taken.workers = setup->workers;
-    TAC_TRY(setup->make_physics ? setup->make_physics(setup->host, &taken, physics)
-                                : tac_physics_create(setup->world, &taken, physics));
+    tac_host host = setup->host ? *setup->host : (tac_host){0};
+    if (!taken.workers) taken.workers = host.workers;
+    TAC_TRY(host.make_physics ? host.make_physics(host.user, &taken, physics)
+                              : tac_physics_create(setup->world, &taken, physics));
     const tac_game *game = tac_physics_as_game(*physics);
     size_t size = setup->game->size;
     tac_def_give(setup->game, size, game, sizeof *game);
