@@ -12,8 +12,9 @@
 
 enum {
     MAX_CATCH_UP = 5,
-    MAX_WAITING = 4096,      /* arrivals that a pause may hold before joins are turned away */
-    LONGEST_SLEEP = 50000000 /* nanoseconds, so that a slow tick rate does not delay a stop */
+    MAX_HELD_KNOCKS = 4096,    /* joins and resumes that may wait in a pause */
+    MAX_HELD_BYTES = 16 << 20, /* of all that waits in one, before inputs are left with their senders */
+    LONGEST_SLEEP = 50000000   /* nanoseconds, so that a slow tick rate does not delay a stop */
 };
 
 /* The tick after a fork copies each page that it writes, and takes about this many times as long as the mean
@@ -32,6 +33,7 @@ struct tac_node {
 
     tac_arrival_list arrivals; /* for the next tick */
     tac_buffer arrival_data;   /* theirs, end to end */
+    uint32_t knocks;           /* the joins and resumes among them */
     bool paused;
     uint32_t steps; /* that an operator has asked for */
     atomic_bool stopping;
@@ -44,6 +46,17 @@ static tac_status add_arrival(tac_node *node, tac_arrival arrival) {
     TAC_TRY(writer.status);
     *TAC_PUSH(node->arrivals) = arrival;
     return TAC_OK;
+}
+
+/* A nil id stands for every player. */
+static tac_status add_absence(tac_node *node, tac_id player) {
+    return add_arrival(node, (tac_arrival){.kind = TAC_ARRIVAL_ABSENCE,
+                                           .player = player,
+                                           .number = node->reception.reconnect_ticks});
+}
+
+static void clear_arrivals(tac_node *node) {
+    node->arrivals.count = node->arrival_data.count = node->knocks = 0;
 }
 
 static void add_checkpoints(tac_node *node) {
@@ -75,8 +88,7 @@ static tac_status start(tac_node *node, const tac_node_def *def, tac_locked_file
     add_checkpoints(node);
     TAC_TRY(flush(node));
     /* Whoever was playing before a restart has no connection now. */
-    return add_arrival(node,
-                       (tac_arrival){.kind = TAC_ARRIVAL_ABSENCE, .number = reception->reconnect_ticks});
+    return add_absence(node, (tac_id){0, 0});
 }
 
 tac_status tac_node_create(const tac_node_def *def, tac_node **node) {
@@ -136,7 +148,8 @@ static bool restart(tac_node *node) {
     tac_gateway_start_afresh(node->reception.gateway, TAC_GOODBYE_RESTARTED);
     tac_match_destroy(node->match);
     node->match = fresh;
-    node->arrivals.count = node->arrival_data.count = node->steps = 0;
+    clear_arrivals(node);
+    node->steps = 0;
     add_checkpoints(node);
     tac_log(&node->reception.logger, TAC_LOG_INFO, "restarted", "an operator has restarted the match");
     return true;
@@ -165,21 +178,25 @@ static bool obey_operators(tac_node *node, const tac_request *requests, size_t c
     return restarts && restart(node);
 }
 
-/* A pause keeps joins and leaves for the next tick, but not inputs, which would all act at once. */
+/* A pause holds everything for the next tick. One whose input finds no room is sent away, and sends it again
+ * once it has resumed. */
 static tac_status take_request(tac_node *node, const tac_request *request, bool ticks) {
     tac_gateway *gateway = node->reception.gateway;
     tac_arrival arrival;
     uint64_t tick = tac_world_tick_count(tac_match_world(node->match));
     if (!tac_reception_translate(&node->reception, request, tick, &arrival)) return TAC_OK;
     bool knocks = arrival.kind == TAC_ARRIVAL_JOIN || arrival.kind == TAC_ARRIVAL_RESUME;
-    if (!ticks && arrival.kind == TAC_ARRIVAL_INPUT) {
-        tac_gateway_acknowledge(gateway, arrival.player, arrival.number);
-    } else if (!ticks && knocks && node->arrivals.count >= MAX_WAITING) {
-        tac_gateway_refuse(gateway, arrival.connection, TAC_GOODBYE_FULL, NULL);
-    } else {
-        return add_arrival(node, arrival);
+    size_t held = node->arrivals.count * sizeof arrival + node->arrival_data.count;
+    if (!ticks && arrival.kind == TAC_ARRIVAL_INPUT && held >= MAX_HELD_BYTES) {
+        tac_gateway_refuse(gateway, arrival.connection, TAC_GOODBYE_UNAVAILABLE, "the node is paused");
+        return add_absence(node, arrival.player);
     }
-    return TAC_OK;
+    if (!ticks && knocks && node->knocks >= MAX_HELD_KNOCKS) {
+        tac_gateway_refuse(gateway, arrival.connection, TAC_GOODBYE_FULL, NULL);
+        return TAC_OK;
+    }
+    node->knocks += knocks;
+    return add_arrival(node, arrival);
 }
 
 static tac_status run_tick(tac_node *node) {
@@ -198,7 +215,7 @@ static tac_status run_tick(tac_node *node) {
     entry.hash = tac_match_hash(node->match);
     tac_archive_add_entry(node->state, &entry);
     tac_archive_add_entry(node->record, &entry);
-    node->arrivals.count = node->arrival_data.count = 0;
+    clear_arrivals(node);
 
     size_t count = 0;
     const tac_outcome *outcomes = tac_match_outcomes(node->match, &count);
@@ -218,8 +235,7 @@ static void publish(tac_node *node, uint64_t work) {
     }
     tac_log(&node->reception.logger, TAC_LOG_ERROR, "clients_dropped", "all clients must reconnect: %s",
             tac_last_error());
-    (void)add_arrival(node,
-                      (tac_arrival){.kind = TAC_ARRIVAL_ABSENCE, .number = node->reception.reconnect_ticks});
+    (void)add_absence(node, (tac_id){0, 0});
 }
 
 /* It forks only if that is the cheaper way and the other would be felt, and never after a failure. */

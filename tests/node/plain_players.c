@@ -28,6 +28,15 @@ static const char *last_message(const node_client *client) {
                                   : "";
 }
 
+/* A new view is answered even in a pause, and after all that was sent before it. */
+static void await_a_period(node_client *client) {
+    for (int i = 0; i < 2; i++) {
+        uint64_t syncs = client->world.sync_count;
+        client_view(client, i == 0 ? TAC_VIEW_POINT : TAC_VIEW_OWN_ENTITY, (tac_position){0, 0, 0});
+        AWAIT(client, client->world.sync_count > syncs || client->goodbye);
+    }
+}
+
 TEST(the_game_greets_refuses_tells_everyone_and_dismisses) {
     server node = SERVE(TALLY);
     node_client ann = {0}, bob = {0}, rogue = {.plays = true, .token = "banned"};
@@ -88,21 +97,22 @@ TEST(an_operator_pauses_steps_and_restarts_and_the_record_replays_it_all) {
     double tick = read_metric(node.port, "tactus_tick");
     EXPECT(client_connect(&late, node.port));
     AWAIT(&late, late.is_welcomed);
-    send_text(&ann, "dropped");
-    AWAIT(&ann, ann.acknowledged_input == 1);
+    send_text(&ann, "held");
     EXPECT_NEAR(read_metric(node.port, "tactus_tick"), tick, 0);
     EXPECT_TEXT(fetch_page(node.port, "/healthz"), " 200");
 
     client_operate(&ann, TAC_OPERATE_STEP);
     client_operate(&ann, TAC_OPERATE_STEP);
     AWAIT(&ann, ann.world.tick == (uint64_t)tick + 2 && replica_find_named(&ann.world, "late"));
-    send_text(&ann, "dropped");
-    AWAIT(&ann, ann.acknowledged_input == 2);
+    AWAIT(&ann, ann.acknowledged_input == 1 && tag_of(&ann, ann.player) == 4);
+    send_text(&ann, "held");
+    await_a_period(&ann);
+    assert_int_equal(ann.acknowledged_input, 1);
     EXPECT_NEAR(read_metric(node.port, "tactus_tick"), tick + 2, 0);
     client_operate(&ann, TAC_OPERATE_RESUME);
     AWAIT(&ann, !ann.paused);
     send_text(&ann, "abc");
-    AWAIT(&ann, tag_of(&ann, ann.player) == 3);
+    AWAIT(&ann, tag_of(&ann, ann.player) == 11);
 
     client_operate(&ann, TAC_OPERATE_RESTART);
     AWAIT_GOODBYE(&ann, TAC_GOODBYE_RESTARTED);
@@ -112,10 +122,39 @@ TEST(an_operator_pauses_steps_and_restarts_and_the_record_replays_it_all) {
     assert_int_equal(end_server(node, SIGTERM), 0);
     outcome got = TACTUS("replay", record, TALLY, "--json");
     assert_int_equal(got.status, 0);
-    EXPECT_TEXT(got.out, "'joins':2,'inputs':1,'entities':3", "\n{'from':0,",
+    EXPECT_TEXT(got.out, "'joins':2,'inputs':3,'entities':3", "\n{'from':0,",
                 "'joins':1,'inputs':0,'entities':2");
     client_release(&ann);
     client_release(&late);
+}
+
+TEST(a_pause_holds_only_so_many_inputs_and_loses_none_of_the_rest) {
+    enum { PLAYERS = 64, EACH = TAC_MAX_WAITING_INPUTS };
+    static const char input[TAC_MAX_CLIENT_INPUT_SIZE];
+    node_client *players = lasting_memory(PLAYERS * sizeof *players), *last = &players[PLAYERS - 1];
+    server node = SERVE(TALLY);
+    for (size_t i = 0; i < PLAYERS; i++) join(&players[i], node);
+    node_client admin = {0};
+    join(&admin, node);
+    client_operate(&admin, TAC_OPERATE_PAUSE);
+    AWAIT(&admin, admin.paused);
+    for (node_client *player = players; player <= last; player++) {
+        AWAIT(player, player->paused);
+        for (size_t i = 0; i < EACH; i++) EXPECT(client_send_input(player, input, sizeof input));
+        await_a_period(player);
+    }
+    EXPECT(!players[0].goodbye);
+    AWAIT_GOODBYE(last, TAC_GOODBYE_UNAVAILABLE);
+
+    client_operate(&admin, TAC_OPERATE_RESUME);
+    for (node_client *player = players; player <= last; player++) {
+        if (player->goodbye) join(player, node);
+        AWAIT(player, player->acknowledged_input == EACH && player->world.is_synced);
+        assert_int_equal(tag_of(player, player->player), EACH * sizeof input);
+        client_release(player);
+    }
+    client_release(&admin);
+    assert_int_equal(end_server(node, SIGTERM), 0);
 }
 
 TEST(after_a_kill_players_reconnect_to_their_entities_and_the_absent_leave) {
