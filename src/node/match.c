@@ -263,12 +263,26 @@ static uint64_t hash_tick(const tac_match *match) {
     return hash;
 }
 
+/* A tick that has run to its end may still report a bad argument, as from `collider_for`. The world is sound
+ * then, and one bad entity must not end everyone's match. */
+static tac_status run_world(tac_match *match, tac_duration elapsed) {
+    uint64_t before = tac_world_tick_count(match->world);
+    tac_status status = tac_world_run_tick(match->world, &match->game, elapsed);
+    match->mistake[0] = '\0';
+    if (status != TAC_ERR_ARGUMENT || tac_world_tick_count(match->world) == before) return status;
+    memcpy(match->mistake, tac_last_error(), sizeof match->mistake);
+    return TAC_OK;
+}
+
 tac_status tac_match_tick(tac_match *match, const tac_arrival *arrivals, size_t count, tac_duration elapsed) {
     match->outcomes.count = 0;
     for (size_t i = 0; i < count; i++) TAC_TRY(take_arrival(match, &arrivals[i]));
     TAC_TRY(time_out_absentees(match));
-    TAC_TRY(tac_world_run_tick(match->world, &match->game, elapsed));
+    TAC_TRY(run_world(match, elapsed));
     TAC_TRY(read_notices(match, arrivals, count));
     match->hash = hash_tick(match);
-    return TAC_OK;
+    /* This comes after the hash, which must not depend on the wording. */
+    tac_span mistake = {(const unsigned char *)match->mistake, strlen(match->mistake)};
+    return mistake.size ? conclude(match, (tac_outcome){.kind = TAC_OUTCOME_MISTAKE, .data = mistake})
+                        : TAC_OK;
 }

@@ -41,7 +41,8 @@ typedef enum tac_outcome_kind {
     TAC_OUTCOME_ACKNOWLEDGED, /* the inputs up to `number` are done with */
     TAC_OUTCOME_MESSAGE,      /* `data`, for the player, or for everyone if that is nil */
     TAC_OUTCOME_DISMISSED,    /* by the game; `data` is the reason */
-    TAC_OUTCOME_LEFT          /* by their own wish, or absent for too long */
+    TAC_OUTCOME_LEFT,         /* by their own wish, or absent for too long */
+    TAC_OUTCOME_MISTAKE       /* the game's, which did not stop the tick; `data` says what it was */
 } tac_outcome_kind;
 
 typedef struct tac_outcome {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "node/match.h"
+#include "support/error.h"
 
 typedef TAC_ARRAY(tac_player) tac_roster;
 
@@ -14,4 +15,5 @@ struct tac_match {
     uint64_t hash;
     tac_roster roster; /* the world's players, but for those that the game queued itself */
     TAC_ARRAY(tac_outcome) outcomes;
+    char mistake[TAC_MESSAGE_SIZE]; /* of the last tick, or empty */
 };

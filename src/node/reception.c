@@ -173,6 +173,10 @@ void tac_reception_answer(tac_reception *reception, const tac_outcome *outcome) 
         tac_gateway_dismiss(gateway, outcome->player, TAC_GOODBYE_LEFT, NULL);
         log_player(reception, "player_left", outcome->player, "has left");
         break;
+    case TAC_OUTCOME_MISTAKE:
+        tac_log(&reception->logger, TAC_LOG_WARNING, "game_mistake", "%.*s", (int)outcome->data.size,
+                (const char *)outcome->data.bytes);
+        break;
     }
 }
 

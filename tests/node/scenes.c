@@ -61,6 +61,20 @@ TEST(a_scene_is_served_and_its_failed_actions_are_logged) {
     EXPECT_TEXT(log_of(node), "warning", "scene.json:2: actions[1]");
 }
 
+/* T3 */
+TEST(a_bad_collider_is_logged_and_the_match_goes_on_and_replays) {
+    const char *scene = save_scene("{'entities': [{'id': 'leader'}, {'id': 'lure', 'position': [9, 0, 0]}]}");
+    const char *record = path_beside_scene("misfit.journal"), *game = MODULE("follower");
+    server node = SERVE(scene, "--game", game, "--record", record);
+    WAIT_UNTIL(read_metric(node.port, "tactus_tick") >= 3);
+    assert_int_equal(end_server(node, SIGTERM), 0);
+    EXPECT_TEXT(log_of(node), "warning collider_for gave entity", "radius");
+    outcome got = TACTUS("replay", record, scene, "--game", game);
+    assert_int_equal(got.status, 0);
+    EXPECT_TEXT(got.out, "4 entities");
+    assert_int_equal(TACTUS("run", scene, "--game", game).status, 1);
+}
+
 TEST(a_resumed_scene_plays_no_action_twice_and_a_restarted_one_plays_them_again) {
     const char *scene = save_scene("{'entities': [{'id': 'a'}, {'id': 'b', 'shape': {'type': 'hull', "
                                    "'points': [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}}],"

@@ -1,5 +1,5 @@
 /* A game with physics, for playing in a scene. In each tick it puts the entity "follower" where "leader" is.
- */
+ * If there is a "lure", tick 2 spawns a "misfit", whose collider is bad. */
 #include <string.h>
 #include <tactus/tactus.h>
 
@@ -12,13 +12,19 @@ static const tac_entity *find_named(const tac_world *world, const char *name) {
 
 static void on_tick(void *user, const tac_physics_tick *tick) {
     (void)user;
+    if (tick->number == 2 && find_named(tick->world, "lure")) {
+        tac_entity_def misfit = tac_entity_def_default();
+        misfit.name = "misfit";
+        tac_entity_spawn(tick->world, &misfit, NULL);
+    }
     tac_entity_teleport(tick->world, tac_entity_id(find_named(tick->world, "follower")),
                         tac_entity_position(find_named(tick->world, "leader")), NULL);
 }
 
 static void collider_for(void *user, const tac_entity *entity, tac_collider_def *collider) {
     (void)user;
-    (void)entity;
+    if (tac_entity_name(entity) && strcmp(tac_entity_name(entity), "misfit") == 0)
+        collider->shape = tac_shape_ball(-1);
     collider->body = TAC_BODY_KINEMATIC;
     collider->sensor = true;
 }
