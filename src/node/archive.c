@@ -23,6 +23,7 @@ struct tac_archive {
     const tac_logger *logger;
     tac_metrics *metrics;
     pthread_t thread;
+    atomic_bool fork_has_failed;
 
     /* The writer's. */
     tac_locked_file file;
@@ -68,6 +69,7 @@ static tac_status write_checkpoint(tac_archive *archive, const piece *next) {
     tac_status status = next->checkpoint
                             ? tac_checkpoint_encode(next->checkpoint, (tac_span){NULL, 0}, &record)
                             : tac_forked_checkpoint_collect(&next->forked, &record);
+    if (status != TAC_OK && !next->checkpoint) archive->fork_has_failed = true;
     tac_span bytes = {record.items, record.count};
     if (status == TAC_OK) {
         status = archive->kind == TAC_ARCHIVE_STATE ? tac_locked_file_replace(&archive->file, bytes)
@@ -207,6 +209,10 @@ bool tac_archive_has_gap(tac_archive *archive) {
     bool has_gap = archive->has_gap;
     pthread_mutex_unlock(&archive->mutex);
     return has_gap;
+}
+
+bool tac_archive_can_fork(tac_archive *archive) {
+    return !archive->fork_has_failed && !tac_archive_has_gap(archive);
 }
 
 bool tac_archive_is_busy(tac_archive *archive) {

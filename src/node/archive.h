@@ -29,6 +29,10 @@ bool tac_archive_has_gap(tac_archive *archive);
 /* Returns the nanoseconds that taking it cost this thread. `forks` has a copy of the process take it. */
 uint64_t tac_archive_add_checkpoint(tac_archive *archive, tac_match *match, bool forks);
 
+/* Not during a gap, and never again once a copy has failed: a game that cannot save in one would lose every
+ * other checkpoint, and the ticks after it. */
+bool tac_archive_can_fork(tac_archive *archive);
+
 /* Whether a checkpoint has yet to reach the disk. */
 bool tac_archive_is_busy(tac_archive *archive);
 

@@ -238,11 +238,11 @@ static void publish(tac_node *node, uint64_t work) {
     (void)add_absence(node, (tac_id){0, 0});
 }
 
-/* It forks only if that is the cheaper way and the other would be felt, and never after a failure. */
+/* It forks only if that is the cheaper way and the other would be felt. */
 static void renew_state(tac_node *node) {
     uint64_t period = TAC_NANOSECONDS / node->reception.tick_rate, cost = node->checkpoint_cost;
     bool forks = node->may_fork && cost > period / 2 && cost > FORK_COST_IN_TICKS * node->usual_work &&
-                 !tac_archive_has_gap(node->state);
+                 tac_archive_can_fork(node->state);
     cost = tac_archive_add_checkpoint(node->state, node->match, forks);
     if (!forks) node->checkpoint_cost = cost;
     node->reception.metrics.forked_checkpoints += forks;

@@ -149,3 +149,14 @@ TEST(a_full_disk_stops_the_files_and_not_the_match_and_they_go_on_when_there_is_
     EXPECT(access(path_beside_scene("full.state.new"), F_OK) != 0);
 }
 #endif
+
+TEST(a_game_that_cannot_save_in_a_copy_is_forked_only_once) {
+    server node = SERVE("--game", MODULE("tally"), "--options", "rooted", "--state",
+                        path_beside_scene("rooted.state"), "--checkpoint-every", "1");
+    WAIT_UNTIL(strstr(log_of(node), "being written again"));
+    double taken = read_metric(node.port, "tactus_checkpoint_seconds_count");
+    WAIT_UNTIL(read_metric(node.port, "tactus_checkpoint_seconds_count") > taken);
+    EXPECT_NEAR(read_metric(node.port, "tactus_checkpoints_forked_total"), 1, 0);
+    assert_int_equal(end_server(node, SIGTERM), 0);
+    EXPECT_TEXT(log_of(node), "gave none");
+}

@@ -3,18 +3,24 @@
  *
  * The token "banned" is refused. The input "say TEXT" is broadcast, "bye TEXT" dismisses its sender, and
  * "nap" makes the tick late. Options: "broken" cannot be made; "drift" counts wrongly from tick 10; "heavy"
- * saves 60 KB more. */
+ * saves 60 KB more; "rooted" saves slowly, and not at all in a copy of the process. */
 #include <stdlib.h>
 #include <string.h>
 #include <tactus/core.h>
 #include <time.h>
+#include <unistd.h>
 
 typedef struct tally {
     uint32_t count;
     bool drifts;
+    pid_t root; /* or 0 */
 } tally;
 
 static const tac_id CLOCK = {0, 1};
+
+static void nap(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+}
 
 static bool on_join(void *user, const tac_tick *tick, const tac_join *join) {
     (void)user;
@@ -39,8 +45,7 @@ static void on_input(void *user, const tac_tick *tick, const tac_input *input) {
     tac_entity_set_tag(tick->world, input->sender, sum + (uint32_t)input->size);
     if (strncmp(text, "say ", 4) == 0) tac_world_broadcast(tick->world, text + 4, strlen(text + 4));
     if (strncmp(text, "bye ", 4) == 0) tac_player_dismiss(tick->world, input->sender, text + 4);
-    if (strcmp(text, "nap") == 0 && !tac_world_is_replaying(tick->world))
-        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    if (strcmp(text, "nap") == 0 && !tac_world_is_replaying(tick->world)) nap();
 }
 
 static void on_tick(void *user, const tac_tick *tick) {
@@ -50,7 +55,10 @@ static void on_tick(void *user, const tac_tick *tick) {
 }
 
 static tac_status save(void *user, tac_saver *saver) {
-    return tac_saver_write(saver, &((tally *)user)->count, sizeof(uint32_t));
+    const tally *game = user;
+    if (game->root && game->root != getpid()) return TAC_ERR_SYSTEM;
+    if (game->root) nap();
+    return tac_saver_write(saver, &game->count, sizeof game->count);
 }
 
 static tac_status load(void *user, const void *data, size_t size) {
@@ -65,6 +73,7 @@ static tac_status create(tac_setup *setup) {
     if (!game) return TAC_ERR_MEMORY;
     if (strcmp(setup->options, "broken") == 0) return tac_game_fail(TAC_ERR_ARGUMENT, "the level is missing");
     game->drifts = strcmp(setup->options, "drift") == 0;
+    game->root = strcmp(setup->options, "rooted") == 0 ? getpid() : 0;
     *setup->game = (tac_game){.size = sizeof(tac_game),
                               .user = game,
                               .on_input = on_input,
