@@ -12,8 +12,8 @@ enum { TAC_LOG_INFO, TAC_LOG_WARNING, TAC_LOG_ERROR };
 
 /** Where a node's log goes. */
 typedef struct tac_logger {
-    /** Called from any of the node's threads. `event` is a fixed word such as "player_left". `message` may
-     *  quote any bytes that a user sent, so escape it. NULL keeps no log. */
+    /** Called from any of the node's threads, so it must not block. `event` is a fixed word such as
+     * "player_left". `message` may quote any bytes that a user sent, so escape it. NULL keeps no log. */
     void (*write)(void *user, tac_log_level level, const char *event, const char *message);
     void *user;
 } tac_logger;

@@ -3,8 +3,6 @@
 #include <sha2.h>
 #include <string.h>
 
-#include "cli/serve/service.h"
-
 enum { DIGEST_DIGITS = 16 };
 
 /* Of all that a game builds its level from. Stored worlds hold it, so it must never change. */
@@ -26,7 +24,8 @@ static void stop_node(void *node) {
     tac_cluster_node_stop(node);
 }
 
-exit_status serve_clustered(const tac_node_def *def, tac_cluster_def cluster, const production *played) {
+exit_status serve_clustered(service *host, const tac_node_def *def, tac_cluster_def cluster,
+                            const production *played) {
     if (def->state_file || def->record_file) {
         complain("--state and --record do not go with --cluster, which keeps the world in Redis");
         return EXIT_BAD_INPUT;
@@ -38,7 +37,8 @@ exit_status serve_clustered(const tac_node_def *def, tac_cluster_def cluster, co
     tac_cluster_node *node = NULL;
     tac_status created = tac_cluster_node_create(def, &cluster, &node);
     if (created != TAC_OK) return complain_of_status(created);
-    exit_status status = run_service(&(service){node, tac_cluster_node_url(node), run_node, stop_node}, def);
+    exit_status status = run_service(
+        host, &(served_node){node, def->module->name, tac_cluster_node_url(node), run_node, stop_node});
     tac_cluster_node_destroy(node);
     return status;
 }

@@ -6,7 +6,6 @@
 
 #include "cli/production.h"
 #include "cli/serve/clustered.h"
-#include "cli/serve/log_printer.h"
 #include "cli/serve/service.h"
 #include "node/reception.h"
 
@@ -54,21 +53,22 @@ static void stop_node(void *node) {
     tac_node_stop(node);
 }
 
-static exit_status serve_alone(const tac_node_def *def) {
+static exit_status serve_alone(service *host, const tac_node_def *def) {
     tac_node *node = NULL;
     tac_status created = tac_node_create(def, &node);
     if (created != TAC_OK) return complain_of_status(created);
-    exit_status status = run_service(&(service){node, tac_node_url(node), run_node, stop_node}, def);
+    exit_status status =
+        run_service(host, &(served_node){node, def->module->name, tac_node_url(node), run_node, stop_node});
     tac_node_destroy(node);
     return status;
 }
 
-static exit_status serve(arguments *given, production *played) {
+static exit_status serve(service *host, arguments *given, production *played) {
     tac_node_def *def = &given->node, checked;
     def->module = played->match.module;
     def->options = played->match.options;
     def->workers = played->match.workers;
-    def->logger = played->logger = log_printer(given->json_log);
+    def->logger = played->logger = host->logger;
     if (!def->operator_token) def->operator_token = getenv("TACTUS_OPERATOR_TOKEN");
     if (!tac_check_node_def(def, &checked)) {
         bool is_token = strncmp(tac_last_error(), "operator_token", strlen("operator_token")) == 0;
@@ -77,18 +77,21 @@ static exit_status serve(arguments *given, production *played) {
     }
     tac_cluster_def cluster;
     if (!read_cluster_def(&given->cluster, &cluster)) return EXIT_BAD_INPUT;
-    hold_stop_signals();
-    return given->cluster.url ? serve_clustered(def, cluster, played) : serve_alone(def);
+    return given->cluster.url ? serve_clustered(host, def, cluster, played) : serve_alone(host, def);
 }
 
 static exit_status run(char **words) {
     arguments given = {.production.threads = 1, .node = tac_node_def_default()};
     given.node.may_fork = true;
     if (!parse_words(&SERVE_COMMAND, words, &given, &given.production.scene)) return EXIT_BAD_INPUT;
+    service host;
+    exit_status status = open_service(&host, given.json_log);
+    if (status != EXIT_DONE) return status;
     production played = {0};
-    exit_status status = open_production(&played, &given.production);
-    if (status == EXIT_DONE) status = serve(&given, &played);
+    status = open_production(&played, &given.production);
+    if (status == EXIT_DONE) status = serve(&host, &given, &played);
     close_production(&played);
+    close_service(&host);
     return status;
 }
 

@@ -1,20 +1,13 @@
 /* A thread waits for the signals, so there is no handler, and no global for one to reach the node by. */
 #include "cli/serve/service.h"
 
-#include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
+#include "cli/production.h"
 #include "node/log.h"
-
-typedef struct watch {
-    const service *what;
-    const tac_logger *logger;
-    atomic_bool is_over;
-} watch;
+#include "node/thread.h"
 
 static sigset_t stop_signals(void) {
     sigset_t signals;
@@ -24,42 +17,70 @@ static sigset_t stop_signals(void) {
     return signals;
 }
 
-void hold_stop_signals(void) {
-    sigset_t signals = stop_signals();
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+/* Under the mutex. A node that is still starting has no tick to finish, and its files are safe from any end.
+ */
+static void obey_signal(service *self, int number, bool is_first) {
+    if (!is_first) _exit(EXIT_FAILED);
+    tac_log(&self->logger, TAC_LOG_INFO, "stopping", "stopping on %s",
+            number == SIGINT ? "SIGINT" : "SIGTERM");
+    if (self->stage == SERVICE_STARTING) _exit(EXIT_DONE);
+    if (self->stage == SERVICE_RUNNING) self->running->stop(self->running->node);
 }
 
 static void *wait_for_signals(void *user) {
-    watch *self = user;
+    service *self = user;
     sigset_t signals = stop_signals();
-    int number = 0;
-    if (sigwait(&signals, &number) != 0 || self->is_over) return NULL;
-    self->what->stop(self->what->node);
-    tac_log(self->logger, TAC_LOG_INFO, "stopping", "stopping on %s",
-            number == SIGINT ? "SIGINT" : "SIGTERM");
-    if (sigwait(&signals, &number) != 0 || self->is_over) return NULL;
-    _exit(EXIT_FAILED);
+    bool is_closed = false;
+    for (int number, count = 0; !is_closed && sigwait(&signals, &number) == 0; count++) {
+        pthread_mutex_lock(&self->mutex);
+        is_closed = self->stage == SERVICE_CLOSED;
+        if (!is_closed) obey_signal(self, number, count == 0);
+        pthread_mutex_unlock(&self->mutex);
+    }
+    return NULL;
 }
 
-exit_status run_service(const service *what, const tac_node_def *def) {
-    const tac_logger *logger = &def->logger;
-    watch self = {.what = what, .logger = logger};
-    if (printf("%s\n", what->url) < 0 || fflush(stdout) != 0) return complain_of_output();
-    pthread_t thread;
-    int failure = pthread_create(&thread, NULL, wait_for_signals, &self);
-    if (failure) {
-        complain("cannot start a thread: %s", strerror(failure));
-        return EXIT_FAILED;
-    }
-    tac_log(logger, TAC_LOG_INFO, "serving", "serving %s at %s", def->module->name, what->url);
-    tac_status status = what->run(what->node);
-    self.is_over = true;
-    pthread_kill(thread, SIGTERM); /* NOLINT: the signal is blocked, and only ends its wait */
-    pthread_join(thread, NULL);
-    if (status != TAC_OK) {
+static void enter_stage(service *self, service_stage stage, const served_node *running) {
+    pthread_mutex_lock(&self->mutex);
+    self->stage = stage;
+    self->running = running;
+    pthread_mutex_unlock(&self->mutex);
+}
+
+exit_status open_service(service *self, bool logs_json) {
+    *self = (service){.mutex = PTHREAD_MUTEX_INITIALIZER};
+    sigset_t signals = stop_signals();
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    tac_status status = open_log_printer(&self->printer, logs_json, &self->logger);
+    if (status != TAC_OK) return complain_of_status(status);
+    status = tac_thread_start(&self->thread, wait_for_signals, self);
+    if (status == TAC_OK) return EXIT_DONE;
+    close_log_printer(&self->printer);
+    return complain_of_status(status);
+}
+
+static exit_status announce_and_run(const served_node *node, const tac_logger *logger) {
+    if (printf("%s\n", node->url) < 0 || fflush(stdout) != 0) return complain_of_output();
+    tac_log(logger, TAC_LOG_INFO, "serving", "serving %s at %s", node->name, node->url);
+    if (node->run(node->node) != TAC_OK) {
         tac_log(logger, TAC_LOG_ERROR, "failed", "%s", tac_last_error());
         return EXIT_FAILED;
     }
     tac_log(logger, TAC_LOG_INFO, "stopped", "stopped");
     return EXIT_DONE;
+}
+
+exit_status run_service(service *self, const served_node *node) {
+    enter_stage(self, SERVICE_RUNNING, node);
+    exit_status status = announce_and_run(node, &self->logger);
+    enter_stage(self, SERVICE_ENDING, NULL);
+    return status;
+}
+
+void close_service(service *self) {
+    enter_stage(self, SERVICE_CLOSED, NULL);
+    pthread_kill(self->thread, SIGTERM); /* NOLINT: the signal is blocked, and only ends its wait */
+    pthread_join(self->thread, NULL);
+    pthread_mutex_destroy(&self->mutex);
+    close_log_printer(&self->printer);
 }

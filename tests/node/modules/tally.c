@@ -3,7 +3,8 @@
  *
  * The token "banned" is refused. The input "say TEXT" is broadcast, "bye TEXT" dismisses its sender, and
  * "nap" makes the tick late. Options: "broken" cannot be made; "drift" counts wrongly from tick 10; "heavy"
- * saves 60 KB more; "rooted" saves slowly, and not at all in a copy of the process. */
+ * saves 60 KB more; "rooted" saves slowly, and not at all in a copy of the process; "stuck" says so on
+ * standard output and is never made. */
 #include <stdlib.h>
 #include <string.h>
 #include <tactus/core.h>
@@ -72,6 +73,9 @@ static tac_status create(tac_setup *setup) {
     tally *game = setup->state = calloc(1, sizeof *game);
     if (!game) return TAC_ERR_MEMORY;
     if (strcmp(setup->options, "broken") == 0) return tac_game_fail(TAC_ERR_ARGUMENT, "the level is missing");
+    if (strcmp(setup->options, "stuck") == 0 && write(STDOUT_FILENO, "stuck", strlen("stuck")) > 0) {
+        for (;;) nap();
+    }
     game->drifts = strcmp(setup->options, "drift") == 0;
     game->root = strcmp(setup->options, "rooted") == 0 ? getpid() : 0;
     *setup->game = (tac_game){.size = sizeof(tac_game),

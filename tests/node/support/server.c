@@ -58,9 +58,9 @@ _Noreturn static void become_server(const char *const *words, int out, const cha
     _exit(127);
 }
 
-server start_server(const char *const *words) {
+server launch_server(const char *const *words, const char *log_path) {
     static unsigned started;
-    server node = {.log_path = save_file(json("server-%u.log", started++), "", 0)};
+    server node = {.log_path = log_path ? log_path : save_file(json("server-%u.log", started++), "", 0)};
     pid_t *place = place_of(0);
     int ends[2];
     EXPECT(pipe(ends) == 0);
@@ -69,12 +69,17 @@ server start_server(const char *const *words) {
     if (node.pid == 0) become_server(words, ends[1], node.log_path);
     *place = node.pid;
     close(ends[1]);
-    char url[128] = "";
-    ssize_t size = read(ends[0], url, sizeof url - 1);
+    ssize_t size = read(ends[0], node.output, sizeof node.output - 1);
     close(ends[0]);
-    if (size <= 0) FAIL("the server did not start:\n%s", log_of(node));
-    EXPECT(strncmp(url, "http://", strlen("http://")) == 0);
-    node.port = (uint16_t)strtoul(strrchr(url, ':') + 1, NULL, 10);
+    if (size <= 0) FAIL("the server did not start:\n%s", log_path ? "" : log_of(node));
+    const char *colon = strrchr(node.output, ':');
+    node.port = colon ? (uint16_t)strtoul(colon + 1, NULL, 10) : 0;
+    return node;
+}
+
+server start_server(const char *const *words) {
+    server node = launch_server(words, NULL);
+    EXPECT(strncmp(node.output, "http://", strlen("http://")) == 0);
     return node;
 }
 

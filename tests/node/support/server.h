@@ -13,11 +13,15 @@ typedef struct server {
     pid_t pid;
     uint16_t port;
     const char *log_path;
+    char output[128]; /* the first that it printed */
 } server;
 
 /* The words follow `serve --port 0`. Returns once it listens. */
 server start_server(const char *const *words);
 #define SERVE(...) start_server(WORDS(__VA_ARGS__))
+
+/* The same, but returns once it has printed anything. `log_path` exists, or is NULL for a new file. */
+server launch_server(const char *const *words, const char *log_path);
 
 /* Sends the signal and waits for the end. Returns the exit status, as an outcome has it. */
 int end_server(server node, int signal_number);
