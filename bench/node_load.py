@@ -1,6 +1,5 @@
 """A node under the load generator of load/, which shares the machine with it."""
 
-from math import inf
 from subprocess import CalledProcessError
 
 from growth import largest_within
@@ -21,6 +20,8 @@ DEPARTURES = 0.03  # of the clients, each second
 
 
 def generate(options: Options, clients: int, seconds: int, departures: int = 0) -> Run:
+    """A scale below 1 shortens the run too."""
+    seconds = max(2, round(seconds * min(options.scale, 1)))
     return run_once([options.build / "bench/load", *map(str, (clients, seconds, departures, options.seed))])
 
 
@@ -47,16 +48,18 @@ def load(options: Options, report: Report) -> None:
 def most(options: Options, report: Report) -> None:
     """The most clients that a node holds as `load` does."""
     table = report.table("Clients on a node", "clients", "p99 ms", "updates a second", "peak MB", "verdict")
+    scale = min(options.scale, 1)
+    step, first = max(1, round(CLIENT_STEP * scale)), CLIENTS // CLIENT_STEP
 
     def cost(steps: int) -> float:
         if steps * CLIENT_STEP > MOST_CLIENTS:
-            return inf
+            return TICK_TARGET * 1.2
         try:
-            result = generate(options, steps * CLIENT_STEP, 10).summary
+            result = generate(options, steps * step, 10).summary
         except CalledProcessError:
-            if steps * CLIENT_STEP <= CLIENTS:
+            if steps <= first:
                 raise
-            table.add(str(steps * CLIENT_STEP), "", "", "", "the generator gave up")
+            table.add(str(steps * step), "", "", "", "the generator gave up")
             return TICK_TARGET * 1.2
         p99: float = result["tick_ms"]["p99"]
         keeps_up = result["updates_a_second"] >= LEAST_UPDATES and result["drops"] == 0
@@ -68,7 +71,7 @@ def most(options: Options, report: Report) -> None:
         # The sockets may give out before the tick does, so a low time must not send the search far ahead.
         return max(p99, TICK_TARGET / 1.5 if keeps_up else TICK_TARGET * 1.2)
 
-    largest = CLIENT_STEP * largest_within(TICK_TARGET, cost, first=CLIENTS // CLIENT_STEP)
+    largest = step * largest_within(TICK_TARGET, cost, first)
     report.table("The most clients that a node holds", "clients").add(str(largest))
 
 
