@@ -24,6 +24,8 @@ WORLD = "local"
 # Below those that the system hands out, so that nothing takes the port while Redis is restarted.
 REDIS_PORTS = range(20000, 32000)
 
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
 T = TypeVar("T")
 
 
@@ -189,11 +191,18 @@ class Cluster:
         return None
 
 
+def interrupt_once(*_: object) -> None:
+    """A second Ctrl-C must not cut the cleaning up short."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 @contextlib.contextmanager
 def local_cluster(*serve_words: str | Path) -> Iterator[Cluster]:
     """Start Redis. On the way out, also by a signal, end every process and remove every file."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
+    for number in STOP_SIGNALS:
+        signal.signal(number, interrupt_once)
     with tempfile.TemporaryDirectory(prefix="tactus-cluster-") as folder:
         cluster = Cluster(Path(folder), serve_words)
         cluster.redis.start()

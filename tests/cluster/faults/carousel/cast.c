@@ -48,7 +48,8 @@ static tac_status spawn(carousel *game, entrant added) {
 #if TACTUS_PHYSICS
 static tac_status spawn_follower(carousel *game, const entrant *rider) {
     uint32_t number = rider->papers.number;
-    entrant follower = {.id = {FOLLOWER_ID, number}, .papers = {ROLE_FOLLOWER, number}, .radius = 0.2F};
+    entrant follower = {
+        .id = {FOLLOWER_ID, number}, .papers = {.role = ROLE_FOLLOWER, .number = number}, .radius = 0.2F};
     if (number % 8 == 3) {
         follower.parent = rider->id;
         follower.position.x = 0.5;
