@@ -18,6 +18,11 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 # results would depend on the compiler.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-slp-vectorize>")
 
+# Without this, a prefetch for writing fetches for reading, and the write must still take the line from another core.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+    add_compile_options(-mprfchw)
+endif()
+
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 if(TACTUS_WERROR)

@@ -184,7 +184,8 @@ static void publish_changes(tac_store *store) {
         if (i + CHANGES_AHEAD < store->changed.count) {
             const tac_entity *later = store_entity(store, store->changed.items[i + CHANGES_AHEAD]);
             __builtin_prefetch(&later->changes, 1);
-            __builtin_prefetch(&later->velocity, 1);
+            __builtin_prefetch(&later->velocity.x, 1);
+            __builtin_prefetch(&later->velocity.z, 1);
         }
         tac_entity *entity = store_entity(store, store->changed.items[i]);
         *TAC_PUSH(store->last_changes) = (tac_change){entity, entity->changes};

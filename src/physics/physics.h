@@ -85,6 +85,11 @@ TAC_ALWAYS_INLINE void fetch_record(const void *record, size_t size) {
     __builtin_prefetch((const char *)record + size - 1);
 }
 
+TAC_ALWAYS_INLINE void fetch_motion_to_write(const tac_entity *entity) {
+    __builtin_prefetch(&entity->position, 1);
+    __builtin_prefetch(&entity->angular_velocity.z, 1);
+}
+
 static inline bool pair_has_character(const tac_physics *physics, const tac_pair *pair) {
     return body_at(physics, pair->slots[0])->character || body_at(physics, pair->slots[1])->character;
 }

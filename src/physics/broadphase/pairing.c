@@ -138,7 +138,7 @@ static bool pair_all(tac_physics *physics, const tac_indices *slots, bool distur
 
 TAC_ALWAYS_INLINE void fetch_for_update(const tac_physics *physics, uint32_t slot) {
     const tac_tree *tree = &physics->broadphase.moving;
-    fetch_node(&tree->nodes.items[tree->places.items[slot] / TAC_TREE_WIDTH]);
+    fetch_node_to_write(&tree->nodes.items[tree->places.items[slot] / TAC_TREE_WIDTH]);
     fetch_record(&physics->awake.movers.items[awake_index(physics, slot)].fat, sizeof(tac_box));
     fetch_record(body_at(physics, slot), sizeof(tac_body));
 }

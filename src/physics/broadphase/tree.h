@@ -64,6 +64,11 @@ TAC_ALWAYS_INLINE void fetch_node(const tac_node *node) {
     for (size_t at = 0; at < sizeof *node; at += TAC_CACHE_LINE) __builtin_prefetch((const char *)node + at);
 }
 
+TAC_ALWAYS_INLINE void fetch_node_to_write(const tac_node *node) {
+    for (size_t at = 0; at < sizeof *node; at += TAC_CACHE_LINE)
+        __builtin_prefetch((const char *)node + at, 1);
+}
+
 static inline tac_box tree_item_box(const tac_tree *tree, uint32_t item) {
     uint32_t place = tree->places.items[item];
     return node_box(&tree->nodes.items[place / TAC_TREE_WIDTH], place % TAC_TREE_WIDTH);

@@ -80,6 +80,6 @@ bool tac_characters_move(tac_physics *physics);
 bool tac_characters_finish(tac_physics *physics);
 
 /* Adds what characters push and weigh to the solver's forces. */
-void tac_characters_load_forces(tac_physics *physics);
+bool tac_characters_add_pulls(tac_physics *physics);
 
 uint64_t tac_characters_hash(const tac_physics *physics, uint64_t hash);

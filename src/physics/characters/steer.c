@@ -2,6 +2,7 @@
 #include "physics/characters/blows.h"
 #include "physics/pushes.h"
 #include "physics/solver/islands.h"
+#include "physics/solver/load.h"
 
 /* The contract's bound on a path, in m/s. */
 static const float MAX_SPEED = 400;
@@ -278,14 +279,10 @@ bool tac_characters_steer(tac_physics *physics) {
     return true;
 }
 
-void tac_characters_load_forces(tac_physics *physics) {
+bool tac_characters_add_pulls(tac_physics *physics) {
     for (uint32_t i = 0; i < physics->characters.efforts.count; i++) {
         const tac_effort *effort = &physics->characters.efforts.items[i];
-        uint32_t index = awake_index(physics, effort->slot);
-        if (index == 0) continue;
-        tac_push change = tac_push_response(physics, effort->slot, effort->impulse);
-        tac_twist *pull = &physics->solver.bodies.pulls[index];
-        pull->linear = vec3_add_scaled(pull->linear, change.linear, 1.0F / TAC_SUBSTEPS);
-        pull->angular = vec3_add_scaled(pull->angular, change.angular, 1.0F / TAC_SUBSTEPS);
+        if (!tac_pulls_add(physics, effort->slot, effort->impulse, 1.0F / TAC_SUBSTEPS)) return false;
     }
+    return true;
 }

@@ -51,12 +51,13 @@ static void take_stance(const tac_physics *physics, tac_joint *joint) {
 }
 
 /* Takes the lowest colour that is free on the bodies that the joint pushes. */
-static tac_joint_entry enter(tac_physics *physics, const tac_joint *joint) {
-    tac_joined_body *joined = physics->solver.joined_bodies.items;
-    uint32_t spare = physics->awake.movers.count;
+static tac_joint_entry enter(tac_workspace *space, const tac_joint *joint) {
+    const tac_physics *physics = space->physics;
+    tac_joined_body *joined = space->joined_bodies.items;
+    uint32_t spare = workspace_spare_body(space);
     tac_joint_entry entry;
     for (int side = 0; side < 2; side++) {
-        uint32_t index = awake_index(physics, joint->slots[side]);
+        uint32_t index = physics->solver.slices.numbers[awake_index(physics, joint->slots[side])];
         entry.bodies[side] = index;
         entry.targets[side] = index && body_is_dynamic(body_at(physics, joint->slots[side])) ? index : spare;
     }
@@ -71,34 +72,37 @@ static tac_joint_entry enter(tac_physics *physics, const tac_joint *joint) {
     return entry;
 }
 
-static void note_tautness(tac_solver *solver, const tac_joint *joint, const uint32_t targets[2]) {
+static void note_tautness(tac_workspace *space, const tac_joint *joint, const uint32_t targets[2]) {
     const tac_joint_stance *stance = &joint->stance;
     float pull = vec3_length(joint->impulses.step_linear), twist = vec3_length(joint->impulses.step_angular);
     float arms[2] = {vec3_length(stance->arm_a), vec3_length(stance->arm_b)};
     /* A rail is pushed where the other body is. */
     if (joint->spec.type == TAC_JOINT_SLIDER) arms[0] = vec3_length(stance->offset) + arms[1];
     for (int side = 0; side < 2; side++) {
-        tac_joined_body *joined = &solver->joined_bodies.items[targets[side]];
+        tac_joined_body *joined = &space->joined_bodies.items[targets[side]];
         joined->tautness += pull * arms[side] + twist;
         joined->longest_arm = float_max(joined->longest_arm, arms[side]);
     }
 }
 
-static bool count_buckets(tac_physics *physics, uint32_t buckets[BUCKET_COUNT]) {
-    tac_solver *solver = &physics->solver;
-    const tac_indices *active = &physics->joints.active;
-    size_t bodies = (size_t)physics->awake.movers.count + 1;
-    if (!TAC_RESERVE(physics->allocator, solver->joined_bodies, bodies) ||
-        !TAC_RESERVE(physics->allocator, solver->joint_entries, active->count)) {
+static uint32_t joint_of_slice(const tac_workspace *space, uint32_t place) {
+    return space->physics->joints.active.items[space->slice.items[TAC_SLICE_JOINTS][place]];
+}
+
+static bool count_buckets(tac_workspace *space, uint32_t buckets[BUCKET_COUNT]) {
+    uint32_t count = space->slice.counts[TAC_SLICE_JOINTS];
+    size_t bodies = (size_t)workspace_spare_body(space) + 1;
+    if (!TAC_RESERVE(space->allocator, space->joined_bodies, bodies) ||
+        !TAC_RESERVE(space->allocator, space->joint_entries, count)) {
         return false;
     }
-    memset(solver->joined_bodies.items, 0, bodies * sizeof *solver->joined_bodies.items);
-    for (uint32_t i = 0; i < active->count; i++) {
-        tac_joint *joint = joint_at(physics, active->items[i]);
-        take_stance(physics, joint);
-        solver->joint_entries.items[i] = enter(physics, joint);
-        buckets[solver->joint_entries.items[i].bucket]++;
-        note_tautness(solver, joint, solver->joint_entries.items[i].targets);
+    memset(space->joined_bodies.items, 0, bodies * sizeof *space->joined_bodies.items);
+    for (uint32_t i = 0; i < count; i++) {
+        tac_joint *joint = joint_at(space->physics, joint_of_slice(space, i));
+        take_stance(space->physics, joint);
+        space->joint_entries.items[i] = enter(space, joint);
+        buckets[space->joint_entries.items[i].bucket]++;
+        note_tautness(space, joint, space->joint_entries.items[i].targets);
     }
     return true;
 }
@@ -108,34 +112,34 @@ static size_t bytes_of(const tac_joint_job *job) {
 }
 
 /* Makes a job of each bucket that is not empty, and turns its count into the number of that job. */
-static bool make_jobs(tac_physics *physics, uint32_t buckets[BUCKET_COUNT]) {
-    tac_solver *solver = &physics->solver;
+static bool make_jobs(tac_workspace *space, uint32_t buckets[BUCKET_COUNT]) {
     size_t lane_count = 0, bytes = 0;
     for (uint32_t bucket = 0; bucket < BUCKET_COUNT; bucket++) {
         if (buckets[bucket] == 0) continue;
-        if (!TAC_RESERVE_ONE(physics->allocator, solver->joint_jobs)) return false;
-        const tac_kernels *kernels = bucket < TAC_JOINT_KIND_COUNT ? &tac_kernels_scalar : solver->kernels;
+        if (!TAC_RESERVE_ONE(space->allocator, space->joint_jobs)) return false;
+        const tac_kernels *kernels =
+            bucket < TAC_JOINT_KIND_COUNT ? &tac_kernels_scalar : space->physics->solver.kernels;
         uint32_t count = (buckets[bucket] + kernels->lanes - 1) / kernels->lanes * kernels->lanes;
-        buckets[bucket] = solver->joint_jobs.count;
-        tac_joint_job *job = TAC_PUSH(solver->joint_jobs);
+        buckets[bucket] = space->joint_jobs.count;
+        tac_joint_job *job = TAC_PUSH(space->joint_jobs);
         *job = (tac_joint_job){{.kind = bucket % TAC_JOINT_KIND_COUNT, .count = count},
                                kernels,
                                0,
-                               solver_body_count(physics->awake.movers.count) + solver->joint_spares};
-        colours_add_job(&solver->joint_colours, bucket / TAC_JOINT_KIND_COUNT, buckets[bucket], count);
-        solver->joint_spares += count / kernels->lanes;
+                               workspace_body_count(space) + space->joint_spares};
+        colours_add_job(&space->joint_colours, bucket / TAC_JOINT_KIND_COUNT, buckets[bucket], count);
+        space->joint_spares += count / kernels->lanes;
         lane_count += count;
         bytes += bytes_of(job);
     }
-    return TAC_RESERVE(physics->allocator, solver->joint_lane_memory, INDICES_PER_LANE * lane_count) &&
-           TAC_RESERVE(physics->allocator, solver->joint_block_memory, bytes);
+    return TAC_RESERVE(space->allocator, space->joint_lane_memory, INDICES_PER_LANE * lane_count) &&
+           TAC_RESERVE(space->allocator, space->joint_block_memory, bytes);
 }
 
-static void share_out_memory(tac_solver *solver) {
-    uint32_t *indices = solver->joint_lane_memory.items;
-    unsigned char *blocks = solver->joint_block_memory.items;
-    for (uint32_t i = 0; i < solver->joint_jobs.count; i++) {
-        tac_joint_job *job = &solver->joint_jobs.items[i];
+static void share_out_memory(tac_workspace *space) {
+    uint32_t *indices = space->joint_lane_memory.items;
+    unsigned char *blocks = space->joint_block_memory.items;
+    for (uint32_t i = 0; i < space->joint_jobs.count; i++) {
+        tac_joint_job *job = &space->joint_jobs.items[i];
         tac_joint_batch *batch = &job->batch;
         uint32_t **arrays[INDICES_PER_LANE] = {&batch->joints, &batch->bodies[0], &batch->bodies[1],
                                                &batch->targets[0], &batch->targets[1]};
@@ -158,24 +162,23 @@ static void fill_lane(tac_joint_job *job, uint32_t joint, const tac_joint_entry 
     }
 }
 
-bool tac_joint_batches_form(tac_physics *physics) {
-    tac_solver *solver = &physics->solver;
-    const tac_indices *active = &physics->joints.active;
-    solver->joint_jobs.count = solver->joint_colours.count = solver->joint_spares = 0;
-    if (active->count == 0) return true;
+bool tac_joint_batches_form(tac_workspace *space) {
+    uint32_t count = space->slice.counts[TAC_SLICE_JOINTS];
+    space->joint_jobs.count = space->joint_colours.count = space->joint_spares = 0;
+    if (count == 0) return true;
 
     uint32_t buckets[BUCKET_COUNT] = {0};
-    if (!count_buckets(physics, buckets) || !make_jobs(physics, buckets)) return false;
-    share_out_memory(solver);
+    if (!count_buckets(space, buckets) || !make_jobs(space, buckets)) return false;
+    share_out_memory(space);
 
-    tac_joint_job *jobs = solver->joint_jobs.items;
-    uint32_t spare = physics->awake.movers.count;
-    for (uint32_t i = 0; i < active->count; i++) {
-        const tac_joint_entry *entry = &solver->joint_entries.items[i];
-        fill_lane(&jobs[buckets[entry->bucket]], active->items[i], entry, spare);
+    tac_joint_job *jobs = space->joint_jobs.items;
+    uint32_t spare = workspace_spare_body(space);
+    for (uint32_t i = 0; i < count; i++) {
+        const tac_joint_entry *entry = &space->joint_entries.items[i];
+        fill_lane(&jobs[buckets[entry->bucket]], joint_of_slice(space, i), entry, spare);
     }
     const tac_joint_entry idle = {.targets = {spare, spare}};
-    for (uint32_t i = 0; i < solver->joint_jobs.count; i++) {
+    for (uint32_t i = 0; i < space->joint_jobs.count; i++) {
         while (jobs[i].filled < jobs[i].batch.count) fill_lane(&jobs[i], TAC_SPARE_JOINT, &idle, spare);
     }
     return true;

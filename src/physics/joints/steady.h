@@ -6,7 +6,7 @@
  * Andrews, Teichmann and Kry, "Geometric Stiffness for Real-time Constrained Multibody Dynamics". */
 #pragma once
 
-#include <tactus/physics.h>
+#include "physics/solver/workspace.h"
 
 /* Call it when the joints' batches are formed and the bodies are loaded. */
-void tac_joints_steady_bodies(tac_physics *physics, uint32_t first, uint32_t end);
+void tac_joints_steady_bodies(const tac_workspace *space, uint32_t first, uint32_t end);

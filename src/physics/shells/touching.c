@@ -51,7 +51,7 @@ static void smooth_over_seams(const tac_meeting *meeting, tac_gate *gate, float 
     if (search.best_cosine < SAME_NORMAL) *touch = search.best;
 }
 
-static bool has_seams(const tac_surface surfaces[2]) {
+static bool has_seams(const tac_surface *surfaces) {
     const tac_geometry *geometry = surfaces[tac_searched_side(surfaces)].geometry;
     return geometry && geometry->type != TAC_SHAPE_HULL;
 }

@@ -20,7 +20,7 @@ static const float GREATEST_SWELL = 2;
 bool tac_awake_reserve(tac_awake *awake, const tac_allocator *allocator, size_t slots) {
     return TAC_RESERVE(allocator, awake->indices, slots) &&
            TAC_RESERVE(allocator, awake->movers, slots + 1) &&
-           TAC_RESERVE(allocator, awake->travels, slots + 2 + TAC_MAX_LANES);
+           TAC_RESERVE(allocator, awake->travels, slots + 1);
 }
 
 void tac_awake_init(tac_awake *awake) {

@@ -9,14 +9,14 @@
 typedef struct tac_mover {
     tac_body_constants constants;
     tac_entity *entity;
+    uint32_t slot;
+    bool has_geometry;   /* so its principal axes may not be its own */
     tac_box fat;         /* a copy of its box in the tree */
     tac_box roam;        /* where its position surely needs no new box; it may be empty, and steers nothing */
     float arrival;       /* when in the last step it stopped: 1, unless it hit something */
     tac_vec3 drift;      /* if it did, the part of its shift that came afterwards, with what it hit */
     uint32_t rest_steps; /* for how long it has been nearly still */
     uint32_t search;     /* the last search for an island that reached it in this step, or 0 */
-    uint32_t slot;
-    bool has_geometry; /* so its principal axes may not be its own */
 } tac_mover;
 
 /* How many movers ahead a walk fetches their records, which lie scattered. */
@@ -26,7 +26,7 @@ enum { TAC_MOVERS_AHEAD = 12 };
 typedef struct tac_awake {
     tac_indices indices; /* by slot */
     TAC_ARRAY(tac_mover) movers;
-    TAC_ARRAY(tac_travel) travels; /* of the last step; the kernels also use some past the count */
+    TAC_ARRAY(tac_travel) travels; /* of the last step */
 } tac_awake;
 
 bool tac_awake_reserve(tac_awake *awake, const tac_allocator *allocator, size_t slots);

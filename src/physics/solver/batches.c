@@ -1,5 +1,5 @@
-/* It is a counting sort. With threads, each batch is also in order of the parts of the awake list, so that a
- * thread's share of it is about the bodies that are in its cache. The order within a colour changes no
+/* It is a counting sort. With threads, each batch is also in order of the parts of the slice's bodies, so
+ * that a thread's share of it is about the bodies that are in its cache. The order within a colour changes no
  * result. */
 #include "physics/solver/batches.h"
 
@@ -15,7 +15,7 @@ enum { MOST_SORTERS = 4 };
 enum { SORTING_COST = 4 }; /* nanoseconds for a manifold, roughly */
 
 typedef struct sorting {
-    const tac_physics *physics;
+    const tac_workspace *space;
     uint32_t sorter_count;
     uint32_t part_count;
     uint64_t parts_per_body; /* times 2^32 */
@@ -42,19 +42,21 @@ static uint32_t *place_at(const sorting *order, uint32_t sorter, uint32_t bucket
 
 /* Counts a sorter's manifolds, or with `fills` puts them into their lanes. */
 TAC_ALWAYS_INLINE void go_through(sorting order, uint32_t sorter, bool fills) {
-    const uint32_t *indices = order.physics->awake.indices.items;
-    const tac_listed_manifold *all = order.physics->manifolds.listed.items;
-    uint32_t count = order.physics->manifolds.listed.count;
+    const tac_physics *physics = order.space->physics;
+    const uint32_t *indices = physics->awake.indices.items, *numbers = physics->solver.slices.numbers;
+    const tac_listed_manifold *all = physics->manifolds.listed.items;
+    const uint32_t *places = order.space->slice.items[TAC_SLICE_MANIFOLDS];
+    uint32_t count = order.space->slice.counts[TAC_SLICE_MANIFOLDS];
     uint32_t end = block_start(sorter + 1, order.sorter_count, count);
     for (uint32_t i = block_start(sorter, order.sorter_count, count); i < end; i++) {
-        tac_listed_manifold listed = all[i];
-        uint32_t body_a = indices[listed.slots[0]];
+        tac_listed_manifold listed = all[places[i]];
+        uint32_t body_a = numbers[indices[listed.slots[0]]];
         uint32_t part = listed.colour == TAC_NO_COLOUR ? 0 : (uint32_t)(body_a * order.parts_per_body >> 32);
         uint32_t lane = (*place_at(&order, sorter, bucket_of(&listed), part))++;
         if (!fills) continue;
         order.manifolds[lane] = listed.manifold;
         order.bodies_a[lane] = body_a;
-        order.bodies_b[lane] = indices[listed.slots[1]];
+        order.bodies_b[lane] = numbers[indices[listed.slots[1]]];
     }
 }
 
@@ -97,15 +99,14 @@ static size_t blocks_size(const tac_job *job) {
 }
 
 /* Makes a job of each bucket that is not empty. */
-static bool make_jobs(tac_physics *physics, const sorting *order, uint32_t *lane_count) {
-    tac_solver *solver = &physics->solver;
+static bool make_jobs(tac_workspace *space, const sorting *order, uint32_t *lane_count) {
     size_t block_bytes = 0;
     for (uint32_t bucket = 0; bucket < BUCKET_COUNT; bucket++) {
         uint32_t count = place_bucket(order, bucket, *lane_count);
         if (count == 0) continue;
-        if (!TAC_RESERVE_ONE(physics->allocator, solver->jobs)) return false;
-        tac_job *job = TAC_PUSH(solver->jobs);
-        job->kernels = bucket < KIND_COUNT ? &tac_kernels_scalar : solver->kernels;
+        if (!TAC_RESERVE_ONE(space->allocator, space->jobs)) return false;
+        tac_job *job = TAC_PUSH(space->jobs);
+        job->kernels = bucket < KIND_COUNT ? &tac_kernels_scalar : space->physics->solver.kernels;
         uint32_t lanes = job->kernels->lanes;
         job->batch = (tac_batch){.kind = kind_of(bucket), .count = (count + lanes - 1) / lanes * lanes};
         for (uint32_t part = 0; part < order->part_count; part++) {
@@ -113,60 +114,52 @@ static bool make_jobs(tac_physics *physics, const sorting *order, uint32_t *lane
             job->part_starts[part] = fair_start(own, count, part, order->part_count) / lanes * lanes;
         }
         tac_colour *colour =
-            colours_add_job(&solver->colours, bucket / KIND_COUNT, solver->jobs.count - 1, job->batch.count);
+            colours_add_job(&space->colours, bucket / KIND_COUNT, space->jobs.count - 1, job->batch.count);
         colour->bounces |= job->batch.kind.bounces;
         *lane_count += job->batch.count;
         block_bytes += blocks_size(job);
     }
-    return TAC_RESERVE(physics->allocator, solver->lane_memory, 3 * (size_t)*lane_count) &&
-           TAC_RESERVE(physics->allocator, solver->block_memory, block_bytes);
+    return TAC_RESERVE(space->allocator, space->lane_memory, 3 * (size_t)*lane_count) &&
+           TAC_RESERVE(space->allocator, space->block_memory, block_bytes);
 }
 
-static void share_out_memory(tac_physics *physics, sorting *order, uint32_t lane_count) {
-    tac_solver *solver = &physics->solver;
-    order->manifolds = solver->lane_memory.items;
+static void share_out_memory(tac_workspace *space, sorting *order, uint32_t lane_count) {
+    order->manifolds = space->lane_memory.items;
     order->bodies_a = order->manifolds + lane_count;
     order->bodies_b = order->bodies_a + lane_count;
-    unsigned char *blocks = solver->block_memory.items;
+    unsigned char *blocks = space->block_memory.items;
     uint32_t first = 0;
-    for (uint32_t i = 0; i < solver->jobs.count; i++) {
-        tac_job *job = &solver->jobs.items[i];
+    for (uint32_t i = 0; i < space->jobs.count; i++) {
+        tac_job *job = &space->jobs.items[i];
         job->batch = (tac_batch){job->batch.kind,         job->batch.count,        order->manifolds + first,
                                  order->bodies_a + first, order->bodies_b + first, blocks};
         blocks += blocks_size(job);
         first += job->batch.count;
         for (uint32_t lane = first - job->kernels->lanes; lane < first; lane++) {
             order->manifolds[lane] = TAC_SPARE_MANIFOLD;
-            order->bodies_a[lane] = order->bodies_b[lane] = physics->awake.movers.count;
+            order->bodies_a[lane] = order->bodies_b[lane] = workspace_spare_body(space);
         }
     }
 }
 
-static uint32_t at_most(uint32_t value, uint32_t limit) {
-    return value < limit ? value : limit;
-}
-
-bool tac_batches_form(tac_physics *physics) {
-    tac_solver *solver = &physics->solver;
-    tac_crew *crew = &physics->crew;
-    uint32_t listed_count = physics->manifolds.listed.count, lane_count = 0;
-    solver->jobs.count = solver->colours.count = 0;
-    solver->part_count = at_most(crew_thread_count(crew), TAC_MOST_PARTS);
+bool tac_batches_form(tac_workspace *space) {
+    uint32_t listed_count = space->slice.counts[TAC_SLICE_MANIFOLDS], lane_count = 0;
+    space->jobs.count = space->colours.count = 0;
     if (listed_count == 0) return true;
 
-    uint32_t block_count = tac_crew_block_count(crew, (uint64_t)listed_count * SORTING_COST);
-    sorting order = {.physics = physics,
-                     .sorter_count = at_most(at_most(block_count, solver->part_count), MOST_SORTERS),
-                     .part_count = solver->part_count,
-                     .parts_per_body = ((uint64_t)solver->part_count << 32) / physics->awake.movers.count};
-    if (!TAC_RESERVE(physics->allocator, solver->places,
+    uint32_t block_count = workspace_block_count(space, (uint64_t)listed_count * SORTING_COST);
+    sorting order = {.space = space,
+                     .sorter_count = block_count < MOST_SORTERS ? block_count : MOST_SORTERS,
+                     .part_count = space->part_count,
+                     .parts_per_body = ((uint64_t)space->part_count << 32) / workspace_spare_body(space)};
+    if (!TAC_RESERVE(space->allocator, space->places,
                      (size_t)order.sorter_count * BUCKET_COUNT * order.part_count))
         return false;
-    order.places = solver->places.items;
+    order.places = space->places.items;
 
-    tac_crew_run(crew, order.sorter_count, count_manifolds, &order);
-    if (!make_jobs(physics, &order, &lane_count)) return false;
-    share_out_memory(physics, &order, lane_count);
-    tac_crew_run(crew, order.sorter_count, fill_lanes, &order);
+    tac_crew_run(space->crew, order.sorter_count, count_manifolds, &order);
+    if (!make_jobs(space, &order, &lane_count)) return false;
+    share_out_memory(space, &order, lane_count);
+    tac_crew_run(space->crew, order.sorter_count, fill_lanes, &order);
     return true;
 }

@@ -2,7 +2,7 @@
  * A body meets its contacts in that order whatever the number of lanes. */
 #pragma once
 
-#include <tactus/physics.h>
+#include "physics/solver/workspace.h"
 
-/* Fills the solver's jobs. */
-bool tac_batches_form(tac_physics *physics);
+/* Fills the workspace's jobs. */
+bool tac_batches_form(tac_workspace *space);

@@ -47,7 +47,7 @@ typedef struct tac_travel {
     float unrest; /* the speed of the farthest point, by its velocity or its travel, whichever is more */
 } tac_travel;
 
-/* Arrays by awake index. Body 0 stands for all that is not awake, and is never written by a contact. */
+/* Arrays by number in a slice. Body 0 stands for all that is not awake, and is never written by a contact. */
 typedef struct tac_solver_bodies {
     uint32_t count; /* a multiple of TAC_MAX_LANES */
     tac_solver_body *bodies;

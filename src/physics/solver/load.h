@@ -1,10 +1,13 @@
-/* Giving the awake bodies to the solver. */
+/* Between the awake bodies and a slice's. The ranges are of its own numbers, and may include spare bodies. */
 #pragma once
 
-#include <tactus/physics.h>
+#include "physics/bodies.h"
+#include "physics/solver/workspace.h"
 
-/* By awake index, and past the last of those for the spare ones. */
-void tac_load_bodies(tac_physics *physics, uint32_t first, uint32_t end);
+/* Lists the step's pulls, and adds one: this share of an impulse in each sub-step. False if out of memory. */
+bool tac_pulls_gather(tac_physics *physics);
+bool tac_pulls_add(tac_physics *physics, uint32_t slot, tac_push impulse, float share);
 
-/* Adds the tick's forces to the pulls. */
-void tac_load_forces(tac_physics *physics);
+void tac_load_bodies(const tac_workspace *space, uint32_t first, uint32_t end);
+void tac_load_pulls(const tac_workspace *space);
+void tac_unload_bodies(const tac_workspace *space, uint32_t first, uint32_t end);

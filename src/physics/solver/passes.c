@@ -9,11 +9,12 @@
 /* Roughly, in nanoseconds for one pass. */
 enum { BODY_COST = 4, CONTACT_COST = 15, JOINT_COST = 50 };
 
-/* Bodies go through loading and the first pass in runs of this many, which stay in the nearest cache. */
+/* Bodies go through a pass, with its loading or unloading, in runs of this many, which stay in the nearest
+ * cache. */
 enum { BODIES_IN_A_RUN = 4 * TAC_MAX_LANES };
 
 typedef struct stage {
-    tac_physics *physics;
+    const tac_workspace *space;
     const tac_solve *solve;
     int pass;
     uint32_t block_count;
@@ -32,7 +33,7 @@ static part part_of(const stage *work, uint32_t block, uint32_t count, uint32_t 
 }
 
 static part share_of(const stage *work, uint32_t block, const tac_job *job) {
-    if (work->block_count != work->physics->solver.part_count)
+    if (work->block_count != work->space->part_count)
         return part_of(work, block, job->batch.count, job->kernels->lanes);
     return (part){job->part_starts[block],
                   block + 1 < work->block_count ? job->part_starts[block + 1] : job->batch.count};
@@ -41,17 +42,16 @@ static part share_of(const stage *work, uint32_t block, const tac_job *job) {
 static void pass_bodies(void *context, uint32_t block, uint32_t seat) {
     (void)seat;
     const stage *work = context;
-    const tac_kernels *kernels = work->physics->solver.kernels;
+    const tac_kernels *kernels = work->space->physics->solver.kernels;
     part own = part_of(work, block, work->solve->bodies.count, TAC_MAX_LANES);
-    if (work->pass != TAC_PASS_BEGIN) {
-        kernels->body_passes[work->pass](work->solve, own.first, own.end);
-        return;
-    }
     for (uint32_t first = own.first; first < own.end; first += BODIES_IN_A_RUN) {
         uint32_t end = own.end - first < BODIES_IN_A_RUN ? own.end : first + BODIES_IN_A_RUN;
-        tac_load_bodies(work->physics, first, end);
-        tac_joints_steady_bodies(work->physics, first, end);
-        kernels->body_passes[TAC_PASS_BEGIN](work->solve, first, end);
+        if (work->pass == TAC_PASS_BEGIN) {
+            tac_load_bodies(work->space, first, end);
+            tac_joints_steady_bodies(work->space, first, end);
+        }
+        kernels->body_passes[work->pass](work->solve, first, end);
+        if (work->pass == TAC_PASS_FINISH) tac_unload_bodies(work->space, first, end);
     }
 }
 
@@ -59,7 +59,7 @@ static void pass_contacts(void *context, uint32_t block, uint32_t seat) {
     (void)seat;
     const stage *work = context;
     for (uint32_t i = work->first_job; i < work->end_job; i++) {
-        const tac_job *job = &work->physics->solver.jobs.items[i];
+        const tac_job *job = &work->space->jobs.items[i];
         if (work->pass == TAC_PASS_BOUNCE && !job->batch.kind.bounces) continue;
         part own = share_of(work, block, job);
         job->kernels->contact_passes[work->pass](work->solve, &job->batch, own.first, own.end);
@@ -70,25 +70,21 @@ static void pass_joints(void *context, uint32_t block, uint32_t seat) {
     (void)seat;
     const stage *work = context;
     for (uint32_t i = work->first_job; i < work->end_job; i++) {
-        const tac_joint_job *job = &work->physics->solver.joint_jobs.items[i];
+        const tac_joint_job *job = &work->space->joint_jobs.items[i];
         part own = part_of(work, block, job->batch.count, job->kernels->lanes);
         job->kernels->joint_passes[work->pass](work->solve, &job->batch, own.first, own.end);
     }
 }
 
-/* One block for each thread: a block that went to another thread would take longer to fetch than to solve. */
 static void run(stage *work, uint64_t cost, tac_block_work *block_work) {
-    tac_crew *crew = &work->physics->crew;
-    work->block_count = tac_crew_block_count(crew, cost);
-    if (work->block_count > crew->desks.count) work->block_count = crew->desks.count;
-    if (work->block_count > TAC_MOST_PARTS) work->block_count = TAC_MOST_PARTS;
-    tac_crew_run(crew, work->block_count, block_work, work);
+    work->block_count = workspace_block_count(work->space, cost);
+    tac_crew_run(work->space->crew, work->block_count, block_work, work);
 }
 
-void tac_pass_bodies(tac_physics *physics, const tac_solve *solve, tac_body_pass pass) {
-    uint64_t weight = pass == TAC_PASS_BEGIN ? 8 : 1;
-    run(&(stage){.physics = physics, .solve = solve, .pass = (int)pass},
-        weight * BODY_COST * solve->bodies.count, pass_bodies);
+void tac_pass_bodies(tac_workspace *space, const tac_solve *solve, tac_body_pass pass) {
+    uint64_t weight = pass == TAC_PASS_BEGIN || pass == TAC_PASS_FINISH ? 8 : 1;
+    run(&(stage){.space = space, .solve = solve, .pass = (int)pass}, weight * BODY_COST * solve->bodies.count,
+        pass_bodies);
 }
 
 static void run_colours(stage *work, const tac_colours *colours, uint64_t cost, tac_block_work *block_work) {
@@ -101,12 +97,12 @@ static void run_colours(stage *work, const tac_colours *colours, uint64_t cost, 
     }
 }
 
-void tac_pass_contacts(tac_physics *physics, const tac_solve *solve, tac_contact_pass pass) {
-    run_colours(&(stage){.physics = physics, .solve = solve, .pass = (int)pass}, &physics->solver.colours,
-                CONTACT_COST, pass_contacts);
+void tac_pass_contacts(tac_workspace *space, const tac_solve *solve, tac_contact_pass pass) {
+    run_colours(&(stage){.space = space, .solve = solve, .pass = (int)pass}, &space->colours, CONTACT_COST,
+                pass_contacts);
 }
 
-void tac_pass_joints(tac_physics *physics, const tac_solve *solve, tac_joint_pass pass) {
-    run_colours(&(stage){.physics = physics, .solve = solve, .pass = (int)pass},
-                &physics->solver.joint_colours, JOINT_COST, pass_joints);
+void tac_pass_joints(tac_workspace *space, const tac_solve *solve, tac_joint_pass pass) {
+    run_colours(&(stage){.space = space, .solve = solve, .pass = (int)pass}, &space->joint_colours,
+                JOINT_COST, pass_joints);
 }

@@ -2,11 +2,9 @@
  * so each is a stage. */
 #pragma once
 
-#include <tactus/physics.h>
+#include "physics/solver/workspace.h"
 
-#include "physics/solver/kernels.h"
-
-/* TAC_PASS_BEGIN loads the bodies first. */
-void tac_pass_bodies(tac_physics *physics, const tac_solve *solve, tac_body_pass pass);
-void tac_pass_contacts(tac_physics *physics, const tac_solve *solve, tac_contact_pass pass);
-void tac_pass_joints(tac_physics *physics, const tac_solve *solve, tac_joint_pass pass);
+/* TAC_PASS_BEGIN loads the bodies first, and TAC_PASS_FINISH unloads them afterwards. */
+void tac_pass_bodies(tac_workspace *space, const tac_solve *solve, tac_body_pass pass);
+void tac_pass_contacts(tac_workspace *space, const tac_solve *solve, tac_contact_pass pass);
+void tac_pass_joints(tac_workspace *space, const tac_solve *solve, tac_joint_pass pass);

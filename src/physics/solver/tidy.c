@@ -30,8 +30,9 @@ static bool lay_out(tac_physics *physics, workspace *space) {
     size_t starts = aligned_to_blocks(bodies * sizeof(uint32_t));
     size_t items =
         bodies * sizeof(tac_mover) + pairs * sizeof(uint32_t) + manifolds * sizeof(tac_listed_manifold);
-    if (!TAC_RESERVE(physics->allocator, physics->solver.body_memory, keys + starts + items)) return false;
-    unsigned char *memory = physics->solver.body_memory.items;
+    if (!TAC_RESERVE(physics->allocator, physics->solver.shared.body_memory, keys + starts + items))
+        return false;
+    unsigned char *memory = physics->solver.shared.body_memory.items;
     *space = (workspace){(void *)memory, (void *)(memory + keys), memory + keys + starts};
     return true;
 }

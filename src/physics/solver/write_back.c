@@ -22,25 +22,16 @@ static bool clear_lists(tac_physics *physics) {
 }
 
 static uint32_t write_body(tac_physics *physics, uint32_t index) {
-    const tac_solver *solver = &physics->solver;
     tac_mover *mover = &physics->awake.movers.items[index];
     const tac_body *body = body_at(physics, mover->slot);
     if (body->attached) return ATTACHED;
 
     const tac_travel *travel = &physics->awake.travels.items[index];
     tac_entity *entity = mover->entity;
-    if (body->geometry) {
-        body_move(body, entity, travel->shift, travel->turn);
-    } else {
-        entity->position = position_add(entity->position, travel->shift);
-        entity->rotation = solver->bodies.bodies[index].rotation;
-    }
-    entity->velocity = solver->bodies.velocities[index].linear;
-    entity->angular_velocity = solver->bodies.velocities[index].angular;
     mover->arrival = 1;
 
     uint32_t lists = entity->changes ? 0 : CHANGED;
-    entity->changes |= TAC_CHANGE_MOTION;
+    if (!(entity->changes & TAC_CHANGE_MOTION)) entity->changes |= TAC_CHANGE_MOTION;
     if (body->has_move && tac_moves_land(physics, mover->slot)) lists |= ARRIVED;
     if (needs_sweep(body, travel)) lists |= FAST;
     if (tac_broadphase_renew_box(physics, index)) lists |= ESCAPED;
@@ -55,7 +46,8 @@ static bool write_bodies(tac_desk *desk, const void *context, uint32_t first, ui
     for (uint32_t index = first + 1; index <= end; index++) {
         if (index + TAC_MOVERS_AHEAD <= end) {
             const tac_mover *later = &physics->awake.movers.items[index + TAC_MOVERS_AHEAD];
-            fetch_record(later->entity, sizeof(tac_entity));
+            __builtin_prefetch(&later->entity->position);
+            __builtin_prefetch(&later->entity->changes);
             fetch_record(body_at(physics, later->slot), sizeof(tac_body));
         }
         uint32_t lists = write_body(physics, index);

@@ -1,4 +1,4 @@
-/* Giving the solver's results to the store, and noting which bodies the later stages must visit. */
+/* Marking what the solver has moved as changed, and noting which bodies the later stages must visit. */
 #pragma once
 
 #include <tactus/physics.h>

@@ -62,7 +62,7 @@ void tac_crew_dismiss(tac_crew *crew);
 /* How many blocks to cut a stage into, which would take about `cost` nanoseconds on one thread. */
 uint32_t tac_crew_block_count(const tac_crew *crew, uint64_t cost);
 
-/* For a stage that needs no notes. */
+/* For a stage that needs no notes. One block needs no crew. */
 void tac_crew_run(tac_crew *crew, uint32_t block_count, tac_block_work *work, void *context);
 
 /* Where a block starts among the items. The one after the last starts at their end. */
