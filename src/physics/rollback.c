@@ -189,7 +189,6 @@ static void resume(void *self) {
         tac_mark_body_and_pairs(physics, bodies->disturbed.items[i]);
     mark_awake_bodies(physics);
     mark_active_pairs(physics);
-    marks_note(&physics->manifolds.marks, TAC_SPARE_MANIFOLD);
 }
 
 const tac_rollback_table TAC_PHYSICS_ROLLBACK = {list, prepare, resume};

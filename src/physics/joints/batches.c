@@ -162,6 +162,17 @@ static void fill_lane(tac_joint_job *job, uint32_t joint, const tac_joint_entry 
     }
 }
 
+static void fill_spare_lanes(const tac_joint_job *job) {
+    const tac_joint_batch *batch = &job->batch;
+    for (uint32_t lane = job->filled; lane < batch->count; lane++) {
+        batch->joints[lane] = batch->joints[lane - 1];
+        for (int side = 0; side < 2; side++) {
+            batch->bodies[side][lane] = batch->bodies[side][lane - 1];
+            batch->targets[side][lane] = batch->targets[side][lane - 1];
+        }
+    }
+}
+
 bool tac_joint_batches_form(tac_workspace *space) {
     uint32_t count = space->slice.counts[TAC_SLICE_JOINTS];
     space->joint_jobs.count = space->joint_colours.count = space->joint_spares = 0;
@@ -177,9 +188,6 @@ bool tac_joint_batches_form(tac_workspace *space) {
         const tac_joint_entry *entry = &space->joint_entries.items[i];
         fill_lane(&jobs[buckets[entry->bucket]], joint_of_slice(space, i), entry, spare);
     }
-    const tac_joint_entry idle = {.targets = {spare, spare}};
-    for (uint32_t i = 0; i < space->joint_jobs.count; i++) {
-        while (jobs[i].filled < jobs[i].batch.count) fill_lane(&jobs[i], TAC_SPARE_JOINT, &idle, spare);
-    }
+    for (uint32_t i = 0; i < space->joint_jobs.count; i++) fill_spare_lanes(&jobs[i]);
     return true;
 }

@@ -60,7 +60,7 @@ typedef struct tac_joint {
     uint32_t next_in_bucket;       /* or the next free record */
 } tac_joint;
 
-/* Spare lanes use this record. No joint has it, so it also stands for none. */
+/* No joint has this record, so a zero stands for none. */
 enum { TAC_SPARE_JOINT = 0 };
 
 static inline bool joint_drives(const tac_joint_spec *spec) {

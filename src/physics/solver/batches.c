@@ -107,6 +107,7 @@ static bool make_jobs(tac_workspace *space, const sorting *order, uint32_t *lane
         if (!TAC_RESERVE_ONE(space->allocator, space->jobs)) return false;
         tac_job *job = TAC_PUSH(space->jobs);
         job->kernels = bucket < KIND_COUNT ? &tac_kernels_scalar : space->physics->solver.kernels;
+        job->filled = count;
         uint32_t lanes = job->kernels->lanes;
         job->batch = (tac_batch){.kind = kind_of(bucket), .count = (count + lanes - 1) / lanes * lanes};
         for (uint32_t part = 0; part < order->part_count; part++) {
@@ -135,9 +136,16 @@ static void share_out_memory(tac_workspace *space, sorting *order, uint32_t lane
                                  order->bodies_a + first, order->bodies_b + first, blocks};
         blocks += blocks_size(job);
         first += job->batch.count;
-        for (uint32_t lane = first - job->kernels->lanes; lane < first; lane++) {
-            order->manifolds[lane] = TAC_SPARE_MANIFOLD;
-            order->bodies_a[lane] = order->bodies_b[lane] = workspace_spare_body(space);
+    }
+}
+
+static void fill_spare_lanes(const tac_workspace *space, const sorting *order) {
+    for (uint32_t i = 0, first = 0; i < space->jobs.count; first += space->jobs.items[i++].batch.count) {
+        const tac_job *job = &space->jobs.items[i];
+        for (uint32_t lane = first + job->filled; lane < first + job->batch.count; lane++) {
+            order->manifolds[lane] = order->manifolds[lane - 1];
+            order->bodies_a[lane] = order->bodies_a[lane - 1];
+            order->bodies_b[lane] = order->bodies_b[lane - 1];
         }
     }
 }
@@ -161,5 +169,6 @@ bool tac_batches_form(tac_workspace *space) {
     if (!make_jobs(space, &order, &lane_count)) return false;
     share_out_memory(space, &order, lane_count);
     tac_crew_run(space->crew, order.sorter_count, fill_lanes, &order);
+    fill_spare_lanes(space, &order);
     return true;
 }

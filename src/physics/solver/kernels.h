@@ -82,7 +82,7 @@ typedef struct tac_solve {
 /* Contacts of one kind, no two of which share a dynamic body. */
 typedef struct tac_batch {
     tac_contact_kind kind;
-    uint32_t count; /* a multiple of the lanes; spare lanes name manifold 0 and a spare body */
+    uint32_t count; /* a multiple of the lanes; spare lanes repeat the last contact, to the same effect */
     const uint32_t *manifolds, *bodies_a, *bodies_b;
     void *blocks; /* the kernels' own, from `prepare` to `store` */
 } tac_batch;
@@ -101,7 +101,7 @@ typedef enum tac_joint_kind {
 /* Joints of one kind, no two of which share a dynamic body. */
 typedef struct tac_joint_batch {
     tac_joint_kind kind;
-    uint32_t count; /* a multiple of the lanes; spare lanes name the spare joint */
+    uint32_t count; /* a multiple of the lanes; spare lanes repeat the last joint */
     uint32_t *joints;
     uint32_t *bodies[2];  /* whose motion is read */
     uint32_t *targets[2]; /* where it is written: for a side that nothing pushes, a spare body of that set of

@@ -45,7 +45,7 @@ TAC_ALWAYS_INLINE lanes lanes_sqrt(lanes value) {
     return LANES_SQRT(value);
 }
 
-/* Zero where the value is not above zero, as in a spare lane. */
+/* Zero where the value is not above zero. */
 TAC_ALWAYS_INLINE lanes lanes_inverse(lanes value) {
     return lanes_select(value > 0, 1 / value, lanes_splat(0));
 }

@@ -1,5 +1,3 @@
-/* Each block of a colour takes the same part of each of its batches. The spare lanes, which all write to the
- * same spare records, are at the ends of the batches, and so all in the last block. */
 #include "physics/solver/passes.h"
 
 #include "physics/joints/steady.h"

@@ -15,6 +15,7 @@ enum { TAC_MOST_PARTS = 16 };
 typedef struct tac_job {
     tac_batch batch;
     const tac_kernels *kernels;
+    uint32_t filled;                      /* lanes that are not spare */
     uint32_t part_starts[TAC_MOST_PARTS]; /* the first lane of each part of the bodies */
 } tac_job;
 
@@ -89,7 +90,7 @@ static inline uint32_t workspace_awake_index(const tac_workspace *space, uint32_
     return space->slice.items[TAC_SLICE_BODIES][number - 1];
 }
 
-/* The number after the last, for the spare lanes of batches to write to. */
+/* The number after the last. */
 static inline uint32_t workspace_spare_body(const tac_workspace *space) {
     return space->slice.counts[TAC_SLICE_BODIES] + 1;
 }
