@@ -75,9 +75,11 @@ typedef struct grid_search {
 
 static void consider(const grid_search *search, int level, uint32_t index) {
     const tac_grid_item *item = &search->grid->items.items[index];
-    if (item->placed && item->level == level &&
-        extents_are_within(&item->extent, search->extent, search->reach))
-        *TAC_PUSH(*search->found) = index;
+    if (!item->placed || item->level != level) return;
+    /* No branch, as none could be predicted. */
+    tac_indices *found = search->found;
+    found->items[found->count] = index;
+    found->count += extents_are_within(&item->extent, search->extent, search->reach);
 }
 
 static void search_cell(const grid_search *search, int level, uint64_t key) {
@@ -111,7 +113,7 @@ static void search_level(const grid_search *search, int level) {
 }
 
 bool tac_grid_search(const tac_grid *grid, const tac_extent *extent, double reach, tac_indices *found) {
-    if (!TAC_RESERVE(TAC_HEAP, *found, (size_t)found->count + grid->items.count)) return false;
+    if (!TAC_RESERVE(TAC_HEAP, *found, (size_t)found->count + grid->items.count + 1)) return false;
     for (int level = 0; level < TAC_GRID_LEVELS; level++) {
         if (grid->level_counts[level] > 0) search_level(&(grid_search){grid, extent, reach, found}, level);
     }

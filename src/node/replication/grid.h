@@ -54,9 +54,12 @@ static inline double squared_axis_gap(double offset, float half) {
     return gap > 0 ? gap * gap : 0;
 }
 
-static inline bool extents_are_within(const tac_extent *a, const tac_extent *b, double reach) {
+static inline double squared_extent_gap(const tac_extent *a, const tac_extent *b) {
     return squared_axis_gap(a->centre.x - b->centre.x, a->half.x + b->half.x) +
-               squared_axis_gap(a->centre.y - b->centre.y, a->half.y + b->half.y) +
-               squared_axis_gap(a->centre.z - b->centre.z, a->half.z + b->half.z) <=
-           reach * reach;
+           squared_axis_gap(a->centre.y - b->centre.y, a->half.y + b->half.y) +
+           squared_axis_gap(a->centre.z - b->centre.z, a->half.z + b->half.z);
+}
+
+static inline bool extents_are_within(const tac_extent *a, const tac_extent *b, double reach) {
+    return squared_extent_gap(a, b) <= reach * reach;
 }

@@ -48,7 +48,7 @@ static bool has_strayed(const tac_interest *interest, tac_position place, tac_po
 
 static bool move_entity(tac_interest *interest, uint32_t slot, tac_extent to) {
     const tac_extent *from = grid_extent(&interest->entity_places, slot);
-    tac_entity_move move = {.slot = slot};
+    tac_entity_move move = {.slot = slot, .is_new = !from};
     if (from) {
         bool resized = from->half.x != to.half.x || from->half.y != to.half.y || from->half.z != to.half.z;
         move.jumped = resized || has_strayed(interest, from->centre, to.centre, 2);
@@ -137,9 +137,14 @@ static void leave(const judging_state *judging, tac_viewer *viewer, uint32_t ind
     remove_near(viewer, index);
 }
 
-static bool is_within(const tac_interest *interest, uint32_t viewer, uint32_t slot, double radii) {
-    return extents_are_within(&interest->viewer_places.items.items[viewer].extent,
-                              &interest->entity_places.items.items[slot].extent, radii * interest->radius);
+typedef enum zone { ZONE_INSIDE, ZONE_EDGE, ZONE_OUTSIDE } zone; /* at the edge, a pair stays as it was */
+
+static zone zone_of(const tac_interest *interest, uint32_t viewer, const tac_extent *place) {
+    double squared_gap = squared_extent_gap(&interest->viewer_places.items.items[viewer].extent, place);
+    double enter = ENTER * interest->radius, leave = LEAVE * interest->radius;
+    return squared_gap <= enter * enter   ? ZONE_INSIDE
+           : squared_gap <= leave * leave ? ZONE_EDGE
+                                          : ZONE_OUTSIDE;
 }
 
 static const tac_indices *search(const judging_state *judging, const tac_grid *grid, const tac_extent *extent,
@@ -161,7 +166,8 @@ static void move_viewer(const judging_state *judging, uint32_t index, tac_positi
 
     tac_viewer *viewer = &interest->viewers.items[index];
     for (uint32_t i = viewer->near.count; i-- > 0;) {
-        if (!is_within(interest, index, viewer->near.items[i].slot, LEAVE)) leave(judging, viewer, i);
+        const tac_extent *other = grid_extent(&interest->entity_places, viewer->near.items[i].slot);
+        if (zone_of(interest, index, other) == ZONE_OUTSIDE) leave(judging, viewer, i);
     }
     const tac_indices *slots = search(judging, &interest->entity_places, &place, ENTER);
     for (uint32_t i = 0; i < slots->count; i++) {
@@ -186,25 +192,28 @@ static void update_viewer(const judging_state *judging, uint32_t index) {
     if (own) move_viewer(judging, index, own->position);
 }
 
-static void judge_viewers_near(const judging_state *judging, uint32_t slot, const tac_extent *extent,
-                               double radii) {
+/* A viewer that has stayed was judged by the old place, and one that has moved by the new. So there is
+ * nothing to do where both are in one zone, which saves looking into most viewers' maps. */
+static void judge_viewers_near(const judging_state *judging, const tac_entity_move *move,
+                               const tac_extent *extent, double radii) {
     tac_interest *interest = judging->interest;
+    const tac_extent *place = grid_extent(&interest->entity_places, move->slot);
     const tac_indices *viewers = search(judging, &interest->viewer_places, extent, radii);
     for (uint32_t i = 0; i < viewers->count; i++) {
         uint32_t index = viewers->items[i];
-        bool enters = is_within(interest, index, slot, ENTER);
-        if (!enters && is_within(interest, index, slot, LEAVE)) continue;
+        zone now = zone_of(interest, index, place);
+        if (now == ZONE_EDGE || (!move->is_new && now == zone_of(interest, index, &move->from))) continue;
         tac_viewer *viewer = &interest->viewers.items[index];
-        uint32_t near = tac_map_find(&viewer->near_by_slot, slot);
-        if (enters && near == TAC_NONE) add_near(judging, viewer, slot);
-        if (!enters && near != TAC_NONE) leave(judging, viewer, near);
+        uint32_t near = tac_map_find(&viewer->near_by_slot, move->slot);
+        if (now == ZONE_INSIDE && near == TAC_NONE) add_near(judging, viewer, move->slot);
+        if (now == ZONE_OUTSIDE && near != TAC_NONE) leave(judging, viewer, near);
     }
 }
 
 static void judge_move(const judging_state *judging, const tac_entity_move *move) {
-    const tac_extent *place = grid_extent(&judging->interest->entity_places, move->slot);
-    judge_viewers_near(judging, move->slot, place, LEAVE + 3 * SLACK);
-    if (move->jumped) judge_viewers_near(judging, move->slot, &move->from, LEAVE);
+    judge_viewers_near(judging, move, grid_extent(&judging->interest->entity_places, move->slot),
+                       LEAVE + 3 * SLACK);
+    if (move->jumped) judge_viewers_near(judging, move, &move->from, LEAVE);
 }
 
 static void forget_entity(const judging_state *judging, uint32_t slot) {

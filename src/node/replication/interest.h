@@ -32,6 +32,7 @@ typedef struct tac_viewer {
 typedef struct tac_entity_move {
     uint32_t slot;
     bool jumped; /* so its old place needs a search of its own */
+    bool is_new; /* it has no old place */
     tac_extent from;
 } tac_entity_move;
 
