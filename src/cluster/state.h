@@ -21,4 +21,4 @@ struct tac_cluster_node {
 
 /* Loads the region and serves it, until the node is stopped or there is an error. By then the region is no
  * longer in memory. TAC_REDIS_REFUSED is also for a region that cannot run. */
-tac_redis_result tac_serve_tenure(tac_cluster_node *node, const tac_tenure *tenure);
+tac_redis_result tac_serve_tenure(tac_cluster_node *node, const tac_tenure *acquired);

@@ -352,7 +352,7 @@ static uint32_t due_of(const char *inbox) {
     uint32_t count = 0;
     for (; inbox[count]; count++)
         letters[count] = (tac_letter){.kind = inbox[count] == 'm' ? TAC_LETTER_MAIL : TAC_LETTER_NOTE,
-                                      .sender = inbox[count] & 7U};
+                                      .sender = (unsigned char)inbox[count] & 7U};
     return tac_letters_due(letters, count);
 }
 
