@@ -1,5 +1,5 @@
 /* The game of the cluster's benchmark: each entity with tag 1 walks, and picks a new heading every two
- * seconds. A scene's actions cannot do that in a cluster, since they name entities wherever those are. */
+ * seconds, for as long as the nodes run. */
 #include <math.h>
 #include <tactus/tactus.h>
 
