@@ -4,9 +4,6 @@
 #include "physics/solver/islands.h"
 #include "physics/solver/load.h"
 
-/* The contract's bound on a path, in m/s. */
-static const float MAX_SPEED = 400;
-
 /* It weighs on a body with no more than this many times that body's own resistance. The solver does not know
  * that the two are joined, so more would shake a light plank. */
 static const float HEAVIEST_LOAD = 4;
@@ -91,11 +88,11 @@ static void choose_velocity(const tac_physics *physics, tac_walker *walker) {
     tac_character *character = &walker->character;
     tac_vec3 up = world_up(physics);
     float step = physics->schedule.step_seconds;
-    tac_vec3 velocity = vec3_no_longer_than(entity_at(physics, walker->slot)->velocity, MAX_SPEED);
+    tac_vec3 velocity = vec3_no_longer_than(entity_at(physics, walker->slot)->velocity, TAC_MAX_PATH_SPEED);
     walker->incoming = after_jump(walker, velocity, up);
     velocity = towards_walk(character, walker->incoming, up, step);
     walker->sag = character->grounded ? vec3_splat(0) : sag_of(physics, walker, velocity);
-    walker->velocity = vec3_no_longer_than(vec3_add(velocity, walker->sag), MAX_SPEED);
+    walker->velocity = vec3_no_longer_than(vec3_add(velocity, walker->sag), TAC_MAX_PATH_SPEED);
     character->grace_left = float_max(character->grace_left - step, 0);
 }
 
@@ -233,7 +230,7 @@ static tac_vec3 deal_with_bodies(tac_surroundings *around, tac_walker *walker) {
         if (touch->gap <= TAC_CONTACT_REACH && !surroundings_walkable(around, touch->normal))
             strength -= meet_body(around, walker, touch, strength);
     }
-    return limits_apply(around, walker->velocity, MAX_SPEED);
+    return limits_apply(around, walker->velocity, TAC_MAX_PATH_SPEED);
 }
 
 static bool has_manifold(const tac_physics *physics, uint32_t slot) {

@@ -22,9 +22,6 @@ enum {
 /* In metres: a move this short is rounding. */
 #define TAC_NO_DISTANCE 1e-4F
 
-/* In m/s: what is slower only trembles, as a body does before it sleeps. */
-#define TAC_TREMBLE 0.05F
-
 typedef struct tac_walker {
     tac_character character;
     uint32_t slot;

@@ -5,7 +5,7 @@
 void tac_encounter_begin(tac_encounter *encounter, const tac_physics *physics, const uint32_t slots[2]) {
     const tac_body *bodies[2] = {body_at(physics, slots[0]), body_at(physics, slots[1])};
     const tac_entity *entities[2] = {entity_at(physics, slots[0]), entity_at(physics, slots[1])};
-    encounter->smaller = shape_size(&bodies[1]->shape) < shape_size(&bodies[0]->shape);
+    encounter->smaller = convex_size(&bodies[1]->shape) < convex_size(&bodies[0]->shape);
     encounter->origin = entities[encounter->smaller]->position;
     encounter->meeting.by_travel = false;
     for (int side = 0; side < 2; side++) {

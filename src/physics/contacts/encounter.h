@@ -12,11 +12,6 @@ typedef struct tac_encounter {
     tac_path paths[2];   /* through the last step, once traced */
 } tac_encounter;
 
-/* For telling which of two shapes is the smaller. */
-static inline float shape_size(const tac_convex *shape) {
-    return shape->half.x + shape->half.y + shape->half.z + shape->radius;
-}
-
 /* A ball is the same whichever way it is turned. */
 static inline tac_frame frame_of(const tac_entity *entity, const tac_body *body, tac_position origin) {
     tac_quat rotation = body->shape.kind == TAC_CONVEX_BALL ? (tac_quat){0, 0, 0, 1} : entity->rotation;

@@ -3,10 +3,8 @@
 #include <float.h>
 
 #include "physics/contacts/starts.h"
+#include "physics/contacts/tolerances.h"
 #include "physics/shells/pressing.h"
-
-/* In m/s. A body at rest trembles at less than this, which is no hit whatever an entity asks for. */
-static const float TREMBLE = 0.05F;
 
 /* In metres. What is left of a gap that the solver has closed is rounding, and less than this. */
 static const float NO_GAP = 1e-5F;
@@ -15,9 +13,10 @@ static float speed_asked_by(const tac_physics *physics, uint32_t slot) {
     return body_at(physics, slot)->wants_impacts ? extras_at(physics, slot)->impact_speed : FLT_MAX;
 }
 
+/* A tremble is no hit, whatever an entity asks for. */
 static float least_speed(const tac_physics *physics, const uint32_t slots[2]) {
     return float_max(float_min(speed_asked_by(physics, slots[0]), speed_asked_by(physics, slots[1])),
-                     TREMBLE);
+                     TAC_TREMBLE);
 }
 
 /* A character learns of its blows only where it walks, so one against any other body reports them itself. */

@@ -35,6 +35,12 @@ typedef struct tac_convex {
     };
 } tac_convex;
 
+/* Roughly how far a piece reaches from its centre, to scale tolerances by or to tell the smaller of two. */
+static inline double convex_size(const tac_convex *convex) {
+    tac_vec3 half = vec3_abs(convex->half);
+    return (double)(half.x + half.y + half.z + convex->radius);
+}
+
 /* A piece where it stands. Two that are tested together share an outer origin, which should be the centre of
  * the smaller one: results are then as precise on a huge floor as on a small one. */
 typedef struct tac_placed {

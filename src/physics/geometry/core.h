@@ -36,12 +36,6 @@ static inline bool convex_is_ball(const tac_convex *convex) {
     return convex_is_round(convex) && convex->half.y == 0;
 }
 
-/* Roughly how far a piece reaches from its centre, to scale tolerances by. */
-static inline double convex_size(const tac_convex *convex) {
-    tac_vec3 half = vec3_abs(convex->half);
-    return (double)(half.x + half.y + half.z + convex->radius);
-}
-
 /* Out of the front, and never zero. The stored normal is too coarse for a huge triangle, and serves only one
  * that rounding has made a line. */
 static inline tac_dvec3 triangle_area(const tac_triangle *triangle) {

@@ -9,5 +9,5 @@ typedef struct tac_gate {
 } tac_gate;
 
 /* The gauge for any two pieces. Its context is a tac_gate. Of pieces that are more than `enough` apart, it
- * may give only a lower bound and the normal of a plane between them. */
+ * may give only a lower bound and the normal of a plane between them, with no points. */
 tac_gauge tac_gate_measure;

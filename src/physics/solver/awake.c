@@ -1,10 +1,10 @@
 #include <tactus/limits.h>
 
+#include "physics/contacts/tolerances.h"
 #include "physics/math/trigonometry.h"
 #include "physics/physics.h"
 
-/* The contract's bounds on a path, in m/s and radians a step. */
-static const float MAX_SPEED = 400;
+/* The contract's bound on a path's turn, in radians a step. */
 static const float MAX_TURN = TAC_PI / 4;
 
 /* In rad/s. A ball's turning sweeps nothing, and one of 10 cm would reach MAX_TURN rolling at 4.7 m/s. */
@@ -37,7 +37,7 @@ void tac_awake_release(tac_awake *awake, const tac_allocator *allocator) {
 static tac_body_constants constants_of(const tac_physics *physics, const tac_body *body) {
     bool ball = body->shape.kind == TAC_CONVEX_BALL;
     float off_centre = vec3_length(body_pivot(body));
-    tac_body_constants constants = {.max_speed = MAX_SPEED,
+    tac_body_constants constants = {.max_speed = TAC_MAX_PATH_SPEED,
                                     .max_spin =
                                         ball ? MAX_BALL_SPIN : MAX_TURN * (float)physics->settings.step_rate,
                                     .core_reach = body_core_reach(body, GREATEST_SWELL) + off_centre,
