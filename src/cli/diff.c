@@ -8,8 +8,6 @@
 /* As diff(1). */
 static const exit_status SAME = EXIT_DONE, DIFFERENT = EXIT_FAILED, TROUBLE = EXIT_BAD_INPUT;
 
-enum { DEFAULT_LIMIT = 10 };
-
 typedef struct arguments {
     uint32_t limit;
 } arguments;
@@ -33,12 +31,14 @@ static void complain_of(const char *const paths[2]) {
 static exit_status compare(const char *const paths[2], uint32_t limit) {
     static const tac_allocator heap = {0};
     tac_buffer a = {0}, b = {0};
+    tac_diff_def def = tac_diff_def_default();
+    def.print = print_line;
+    def.limit = limit;
     bool same = false;
     exit_status status = TROUBLE;
     if (tac_file_read(&heap, paths[0], &a) != TAC_OK || tac_file_read(&heap, paths[1], &b) != TAC_OK) {
         complain("%s", tac_last_error());
-    } else if (tac_snapshot_diff(a.items, a.count, b.items, b.count, limit, print_line, NULL, &same) !=
-               TAC_OK) {
+    } else if (tac_snapshot_diff(a.items, a.count, b.items, b.count, &def, &same) != TAC_OK) {
         complain_of(paths);
     } else {
         status = same ? SAME : DIFFERENT;
@@ -49,7 +49,7 @@ static exit_status compare(const char *const paths[2], uint32_t limit) {
 }
 
 static exit_status run(char **words) {
-    arguments given = {DEFAULT_LIMIT};
+    arguments given = {tac_diff_def_default().limit};
     const char *paths[2] = {NULL, NULL};
     if (!parse_words(&DIFF_COMMAND, words, &given, paths)) return TROUBLE;
     if (!paths[1]) {

@@ -4,8 +4,11 @@
 
 #include "physics/diff/subjects.h"
 #include "support/error.h"
+#include "support/sized.h"
 
 static const tac_allocator HEAP = {0};
+
+enum { DEFAULT_LIMIT = 10 };
 
 typedef struct item {
     tac_item_key key;
@@ -163,11 +166,19 @@ static void release(comparison *self) {
     TAC_RELEASE(&HEAP, self->differences);
 }
 
-tac_status tac_snapshot_diff(const void *a, size_t a_size, const void *b, size_t b_size, uint32_t limit,
-                             tac_diff_printer *print, void *user, bool *same) {
+void tac_diff_def_init(tac_diff_def *def, size_t size) {
+    tac_def_give(def, size, &(tac_diff_def){.limit = DEFAULT_LIMIT}, sizeof *def);
+}
+
+tac_status tac_snapshot_diff(const void *a, size_t a_size, const void *b, size_t b_size,
+                             const tac_diff_def *def, bool *same) {
     if (!tac_check_given(same, "same")) return TAC_ERR_ARGUMENT;
-    comparison self = {
-        .sides = {{.letter = "A"}, {.letter = "B"}}, .limit = limit, .line = {.print = print, .user = user}};
+    *same = false;
+    tac_diff_def taken = tac_diff_def_default();
+    if (def && !tac_def_take(&taken, sizeof taken, def, "def")) return TAC_ERR_ARGUMENT;
+    comparison self = {.sides = {{.letter = "A"}, {.letter = "B"}},
+                       .limit = taken.limit,
+                       .line = {.print = taken.print, .user = taken.user}};
     tac_status status = compare(&self, (tac_span){a, a_size}, (tac_span){b, b_size});
     *same = status == TAC_OK && self.found == 0;
     release(&self);

@@ -1,11 +1,11 @@
 /* Comparing two structs by a table of their fields, bit for bit. */
 #pragma once
 
-#include <tactus/diff.h>
+#include <tactus/base.h>
 
 /* The line that is being written. It has room for two names and their ids. */
 typedef struct tac_line {
-    tac_diff_printer *print; /* or NULL */
+    void (*print)(void *user, const char *line); /* or NULL */
     void *user;
     size_t length;
     char text[4096];
