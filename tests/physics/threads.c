@@ -1,6 +1,7 @@
 /* Workers change how long a tick takes, and nothing else (T7). */
 #include <pthread.h>
 #include <stdatomic.h>
+#include <time.h>
 
 #include "core/support/ledger.h"
 #include "physics/support/busy_scene.h"
@@ -94,6 +95,28 @@ static size_t tasks_for_a_pile_of(int size) {
 TEST(a_small_world_stays_on_one_thread) {
     assert_int_equal(tasks_for_a_pile_of(50), 0);
     assert_int_equal(tasks_for_a_pile_of(3000), 1);
+}
+
+/* Whether the process takes under a hundredth of a processor for a while. */
+static bool is_idle(void) {
+    clock_t before = clock();
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    return clock() - before < CLOCKS_PER_SEC / 2000;
+}
+
+TEST(helpers_take_no_processor_time_between_ticks) {
+    tac_workers *sets[] = {own_threads(2), workers_on_jobs(3)};
+    for (size_t i = 0; i < sizeof sets / sizeof *sets; i++) {
+        tac_physics_def def = tac_physics_def_default();
+        def.workers = sets[i];
+        rig sim = rig_from(def);
+        share_every_stage(sim);
+        for (int n = 0; n < 50; n++) spawn(sim, dynamic_solid(ball(0.5), at(n, 0, 0)));
+        ticks(sim, 5);
+        for (int tries = 0; !is_idle(); tries++) EXPECT(tries < 200);
+        rig_destroy(sim);
+        tac_workers_destroy(sets[i]);
+    }
 }
 
 typedef struct match {
