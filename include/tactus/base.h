@@ -26,18 +26,18 @@
 #endif
 
 /** Every status, with its number and its text. */
-#define TAC_STATUS_TABLE(X)                                                                      \
-    X(TAC_OK, 0, "no error")                                                                     \
-    X(TAC_ERR_ARGUMENT, 1, "an argument is missing, not finite or out of range")                 \
-    X(TAC_ERR_MEMORY, 2, "out of memory")                                                        \
-    X(TAC_ERR_LIMIT, 3, "the world is full")                                                     \
-    X(TAC_ERR_UNKNOWN_ENTITY, 4, "no entity has that id")                                        \
-    X(TAC_ERR_DUPLICATE_ID, 5, "that id is taken")                                               \
-    X(TAC_ERR_WRONG_KIND, 6, "that kind of entity cannot do this")                               \
-    X(TAC_ERR_NO_SHELL, 7, "the entity's shell is not up")                                       \
-    X(TAC_ERR_BUSY, 8, "the call is not allowed from this hook")                                 \
-    X(TAC_ERR_FAILED, 9, "an earlier step could not finish, so the world can only be destroyed") \
-    X(TAC_ERR_UNKNOWN_JOINT, 10, "no joint has that id")                                         \
+#define TAC_STATUS_TABLE(X)                                                                   \
+    X(TAC_OK, 0, "no error")                                                                  \
+    X(TAC_ERR_ARGUMENT, 1, "an argument is missing, not finite or out of range")              \
+    X(TAC_ERR_MEMORY, 2, "out of memory")                                                     \
+    X(TAC_ERR_LIMIT, 3, "the world is full")                                                  \
+    X(TAC_ERR_UNKNOWN_ENTITY, 4, "no entity has that id")                                     \
+    X(TAC_ERR_DUPLICATE_ID, 5, "that id is taken")                                            \
+    X(TAC_ERR_WRONG_KIND, 6, "that kind of entity cannot do this")                            \
+    X(TAC_ERR_NO_SHELL, 7, "the entity's shell is not up")                                    \
+    X(TAC_ERR_BUSY, 8, "the call is not allowed from this hook")                              \
+    X(TAC_ERR_FAILED, 9, "a step could not finish; restore a snapshot, or destroy the world") \
+    X(TAC_ERR_UNKNOWN_JOINT, 10, "no joint has that id")                                      \
     X(TAC_ERR_SYSTEM, 11, "a file, socket or thread could not be used")
 
 /** The result of a call. After an error nothing has changed, unless the function says otherwise.

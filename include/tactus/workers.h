@@ -11,7 +11,8 @@
 
 typedef struct tac_workers tac_workers;
 
-/** Helps with a tick for as long as there is work, and then returns. */
+/** Helps with a tick or a batch of rays for as long as there is work, and then returns. It spins between
+ *  stages, for up to a millisecond at a time. Give it 128 KiB of stack. */
 typedef void tac_task(void *context);
 
 typedef struct tac_workers_def {
@@ -22,7 +23,8 @@ typedef struct tac_workers_def {
     void (*submit)(void *user, tac_task *task, void *context);
     void *submit_user;
     /** How many threads work on a tick, counting the one that runs it; at most TAC_MAX_THREADS. 0, the
-     *  default, is as many as there are processors for this process. Without `submit`, so is the most. */
+     *  default, is as many as there are processors for this process. Without `submit`, a larger number is
+     *  brought down to that. */
     uint32_t threads;
     uint32_t reserved;
 } tac_workers_def;
@@ -37,11 +39,11 @@ static inline tac_workers_def tac_workers_def_default(void) {
 
 /** The threads sleep while there is no tick to help with, and take no signals.
  *  @param def  NULL for the defaults; not kept
- *  @return TAC_OK, or TAC_ERR_MEMORY, also if the system refuses a thread. */
+ *  @return TAC_OK, or TAC_ERR_SYSTEM if the system refuses a thread. */
 TAC_API tac_status tac_workers_create(const tac_workers_def *def, tac_workers **workers);
 
-/** Call it once no world that uses them will tick again. It waits for every submitted task to have run. NULL
- *  is allowed. */
+/** Call it once no world that uses them will tick or cast a batch of rays again. It waits for every submitted
+ *  task to have run. NULL is allowed. */
 TAC_API void tac_workers_destroy(tac_workers *workers);
 
 /** How many threads work on a tick, counting the one that runs it. 1 for NULL. */

@@ -1,6 +1,7 @@
 /* Running out of memory is an error, and a warmed-up tick needs none. */
 #include "core/support/ledger.h"
 #include "physics/support/busy_scene.h"
+#include "physics/support/job_system.h"
 
 static tac_status rig_on(ledger *books, tac_physics_def def, rig *sim) {
     tac_world_def world = ledger_world_def(books);
@@ -69,7 +70,7 @@ TEST(a_step_that_runs_out_of_memory_fails_the_world) {
     books.refused_request = books.requests + 1;
     EXPECT_ERROR(tac_physics_run_tick(sim.physics, (tac_duration){1, 60}), TAC_ERR_MEMORY, "memory");
     EXPECT_ERROR(tac_physics_run_tick(sim.physics, (tac_duration){1, 60}), TAC_ERR_FAILED, NULL);
-    EXPECT_ERROR(tac_entity_despawn(sim.world, numbered(1)), TAC_ERR_FAILED, NULL);
+    EXPECT_ERROR(tac_entity_despawn(sim.world, numbered(1)), TAC_ERR_FAILED, "restore a snapshot");
     rig_destroy(sim);
     assert_int_equal(books.blocks, 0);
 }
@@ -91,18 +92,31 @@ static size_t play_a_lap(rig sim, tac_id ship, tac_id crate) {
     return events;
 }
 
-TEST(a_warmed_up_tick_allocates_nothing) {
+static void expect_laps_to_allocate_nothing(tac_workers *workers, int laps) {
     ledger books = {0};
     rig sim;
-    EXPECT_OK(rig_on(&books, tac_physics_def_default(), &sim));
+    tac_physics_def def = tac_physics_def_default();
+    def.workers = workers;
+    EXPECT_OK(rig_on(&books, def, &sim));
+    share_every_stage(sim);
     spawn(sim, ground());
     tac_id ship = spawn(sim, kinematic_sensor(ball(1), at(0, 5, 0))), crate;
     for (int i = 0; i < 4; i++) crate = spawn(sim, dynamic_solid(cube(0.5), at(0, 0.5 + i, 9)));
     for (int lap = 0; lap < 5; lap++) play_a_lap(sim, ship, crate);
     size_t requests = books.requests;
-    for (int lap = 0; lap < 100; lap++) assert_int_equal(play_a_lap(sim, ship, crate), 4);
+    for (int lap = 0; lap < laps; lap++) assert_int_equal(play_a_lap(sim, ship, crate), 4);
     assert_int_equal(books.requests, requests);
     rig_destroy(sim);
+}
+
+TEST(a_warmed_up_tick_allocates_nothing) {
+    expect_laps_to_allocate_nothing(NULL, 100);
+}
+
+TEST(a_warmed_up_tick_allocates_nothing_whichever_worker_gets_the_work) {
+    tac_workers *workers = workers_on_jobs(3);
+    expect_laps_to_allocate_nothing(workers, 10);
+    tac_workers_destroy(workers);
 }
 
 TEST(the_ticks_of_a_busy_scene_stop_allocating) {

@@ -88,7 +88,7 @@ static tac_status fill_seats(tac_workers *workers) {
         *TAC_PUSH(workers->seats) = (tac_seat){.number = number, .workers = workers};
     for (uint32_t number = 1; number < count && !workers->def.submit; number++) {
         int error = start_thread(&workers->seats.items[number]);
-        if (error) return tac_fail(TAC_ERR_MEMORY, "could not start a thread: %s", strerror(error));
+        if (error) return tac_fail(TAC_ERR_SYSTEM, "could not start a thread: %s", strerror(error));
         workers->threads_started++;
     }
     return TAC_OK;
