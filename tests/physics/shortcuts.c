@@ -157,6 +157,40 @@ static void expect_same_state(rig got, rig wanted) {
         FAIL("the worlds differ after tick %d", (int)tac_world_tick_count(wanted.world));
 }
 
+/* It goes a third of its radius in a step, which is not fast. Some walls it first finds as it hits them. */
+TEST(a_large_body_does_not_sink_into_a_wall_that_it_had_not_been_near) {
+    for (int cm = 0; cm < 400; cm += 7) {
+        rig sim = rig_without_gravity();
+        tac_id wall = spawn(sim, static_solid(cuboid(0.5, 5, 5), at(1.6 + cm / 100.0, 0, 0)));
+        tac_id boulder = spawn(sim, moving(dynamic_solid(ball(1), at(0, 0, 0)), vec(20, 0, 0)));
+        for (int n = 0; n < 15; n++) {
+            tick(sim);
+            double gap = distance_between(sim, boulder, wall).distance;
+            if (gap < -0.051) FAIL("it is %g m deep in the wall at %d cm", -gap, cm);
+        }
+        rig_destroy(sim);
+    }
+}
+
+/* T7 */
+TEST(a_body_at_rest_that_is_kicked_into_a_wall_stops_in_the_same_place_after_a_restore) {
+    rig sim = rig_with_gravity(), copy = rig_with_gravity();
+    spawn(sim, ground());
+    spawn(sim, static_solid(cuboid(0.5, 5, 5), at(1.7, 0, 0)));
+    tac_id boulder = spawn(sim, dynamic_solid(ball(1), at(0, 1, 0)));
+    ticks(sim, 5);
+    restore_from(copy, sim);
+    set_velocity(sim, boulder, vec(20, 0, 0));
+    set_velocity(copy, boulder, vec(20, 0, 0));
+    for (int n = 0; n < 5; n++) {
+        tick(sim);
+        tick(copy);
+        expect_same_state(copy, sim);
+    }
+    rig_destroy(sim);
+    rig_destroy(copy);
+}
+
 /* Enough to be put in a new order every 64 ticks, and so far out that their boxes are coarse. */
 enum { SWARM = 300, SWARM_TICKS = 70, SWARM_HISTORY = 8 };
 static const double FAR = 9000;

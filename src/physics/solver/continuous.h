@@ -20,10 +20,10 @@ static inline bool is_fast(const tac_body *body, const tac_travel *travel) {
     return body->bullet || travels_beyond(travel, 0.5F * body_thickness(body));
 }
 
-static inline bool needs_sweep(const tac_body *body, const tac_travel *travel) {
-    return body_is_dynamic(body) &&
-           (body->squeezed || (body->by_a_solid && travels_beyond(travel, TAC_HARMLESS_TRAVEL)) ||
-            is_fast(body, travel));
+/* A body that has `escaped` from its box is yet to get this step's pairs, so it may be by a solid too. */
+static inline bool needs_sweep(const tac_body *body, const tac_travel *travel, bool escaped) {
+    bool may_sink = (body->by_a_solid || escaped) && travels_beyond(travel, TAC_HARMLESS_TRAVEL);
+    return body_is_dynamic(body) && (body->squeezed || may_sink || is_fast(body, travel));
 }
 
 /* False if out of memory. */

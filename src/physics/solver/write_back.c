@@ -33,8 +33,8 @@ static uint32_t write_body(tac_physics *physics, uint32_t index) {
     uint32_t lists = entity->changes ? 0 : CHANGED;
     if (!(entity->changes & TAC_CHANGE_MOTION)) entity->changes |= TAC_CHANGE_MOTION;
     if (body->has_move && tac_moves_land(physics, mover->slot)) lists |= ARRIVED;
-    if (needs_sweep(body, travel)) lists |= FAST;
     if (tac_broadphase_renew_box(physics, index)) lists |= ESCAPED;
+    if (needs_sweep(body, travel, lists & ESCAPED)) lists |= FAST;
     if (body->cullable) lists |= CULLABLE;
     if (tac_islands_count_step(physics, index)) lists |= DROWSY;
     return lists;
