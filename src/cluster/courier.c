@@ -38,6 +38,7 @@ struct tac_courier {
 
     /* The courier's own. */
     uint64_t inbox_fetched, next_renewal;
+    bool has_more_letters;
     uint32_t entity_count;
     tac_upload upload;
 };
@@ -86,6 +87,7 @@ static tac_redis_result commit(tac_courier *courier, bool sends, bool switches) 
     if (result != TAC_REDIS_OK) return result;
     courier->entity_count = sent.entity_count;
     courier->inbox_fetched += letters.count;
+    courier->has_more_letters = letters.count == TAC_LETTERS_AT_ONCE;
     for (uint32_t i = 0; sends && i < outgoing->bulletins.count; i++)
         tac_gateway_release(courier->def.gateway, outgoing->bulletins.items[i]);
     if (switches) {
@@ -119,6 +121,8 @@ static tac_redis_result run_errands(tac_courier *courier, errands due) {
         result = upload_piece(courier);
     bool switches = courier->upload.complete && courier->upload.tick <= due.last_tick;
     if (result == TAC_REDIS_OK && (due.sends || switches)) result = commit(courier, due.sends, switches);
+    /* At one page a tick, an inbox that gets more would fall behind for ever. */
+    while (result == TAC_REDIS_OK && courier->has_more_letters) result = commit(courier, false, false);
     if (result == TAC_REDIS_OK && due.uploads && !switches && !courier->upload.complete)
         result = upload_piece(courier);
     if (result == TAC_REDIS_OK && due.renews && !due.sends) result = tac_redis_renew(courier->def.redis);

@@ -1,5 +1,6 @@
 /* Real nodes on a real Redis, as their clients see them. The border is at x = 0. */
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cluster/modules/crossing.h"
@@ -240,5 +241,26 @@ TEST(each_action_of_a_scene_is_played_once_though_regions_count_different_ticks)
             AWAIT(&eve, (seen = replica_find_named(&eve.world, "late")) && seen->owner == WEST + 1);
         client_release(&eve);
     }
+    end_cluster(&world);
+}
+
+static long west_field(const char *name) {
+    const redisReply *field = redis_command("HGET tactus:{test}:regions 0:%s", name);
+    return field->str ? strtol(field->str, NULL, 10) : 0;
+}
+
+/* The first tick claims each id, and is answered with a letter for each. At this rate a region runs one tick
+ * ahead of its commits at most, so the third tick starts after all that followed the first commit. */
+TEST(a_region_takes_more_letters_in_a_tick_than_one_commit_returns) {
+    enum { POSTS = 2 * TAC_LETTERS_AT_ONCE + 100 };
+    const char *scene = json("{'world': {'tick_rate': 1, 'step_rate': 1}, 'entities': [{'id': 'post', "
+                             "'body': 'static', 'shape': {'type': 'ball', 'radius': 0.1}, "
+                             "'repeat': {'count': [1, 1, %d], 'step': [0, 0, 1]}}]}",
+                             POSTS);
+    cluster world = {.url = fresh_redis()};
+    world.nodes[WEST] =
+        SERVE(save_scene(scene), "--cluster", world.url, "--world", "test", "--lease", "60000");
+    WAIT_UNTIL(west_field("tick") >= 3);
+    assert_int_equal(west_field("taken"), POSTS);
     end_cluster(&world);
 }

@@ -127,8 +127,10 @@ typedef struct tac_commit {
     uint64_t inbox_fetched;
 } tac_commit;
 
-/* All of it happens or none. Never send one again. Returns the next letters, up to a few thousand, including
- * those that this commit sent to its own region. */
+enum { TAC_LETTERS_AT_ONCE = 4096 };
+
+/* All of it happens or none. Never send one again. Returns the next letters, up to TAC_LETTERS_AT_ONCE,
+ * including those that this commit sent to its own region. */
 tac_redis_result tac_redis_commit(tac_redis *redis, const tac_commit *commit, tac_letters *letters);
 
 typedef struct tac_region_status {

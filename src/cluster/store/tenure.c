@@ -189,6 +189,7 @@ tac_redis_result tac_redis_commit(tac_redis *redis, const tac_commit *commit, ta
     tac_link_add(link, (tac_span){batch->records.items, batch->records.count});
     tac_link_add_number(link, commit->entity_count);
     tac_link_add_number(link, commit->inbox_fetched);
+    tac_link_add_number(link, TAC_LETTERS_AT_ONCE);
     if (commit->checkpoint) {
         assert(commit->checkpoint->complete);
         tac_link_add_number(link, commit->checkpoint->tick);

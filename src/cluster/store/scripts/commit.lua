@@ -3,13 +3,12 @@ local world_key, directory_key, contacts_key, breaches_key, journal_key, holding
     census_key, new_checkpoint_key, new_census_key = unpack(KEYS, 2, 11)
 local FIRST_INBOX = 12
 local here, deeds, contacts, records = tonumber(ARGV[1]), ARGV[4], ARGV[5], ARGV[6]
-local entity_count, fetched = ARGV[7], tonumber(ARGV[8])
+local entity_count, fetched, most_letters = ARGV[7], tonumber(ARGV[8]), tonumber(ARGV[9])
 local switches, checkpoint_tick, checkpoint_taken, piece_count =
-    ARGV[9] ~= nil, tonumber(ARGV[9]), tonumber(ARGV[10]), tonumber(ARGV[11])
+    ARGV[10] ~= nil, tonumber(ARGV[10]), tonumber(ARGV[11]), tonumber(ARGV[12])
 
 -- The first breaches tell what went wrong; the rest follow from them.
 local KEPT_BREACHES = 100
-local LETTERS_AT_ONCE = 4096
 
 local function call_in_chunks(command, key, words)
     for first = 1, #words, CHUNK do
@@ -55,7 +54,7 @@ local outcome = judge(read_deeds(deeds), contacts, here, #KEYS - FIRST_INBOX + 1
     directory_key, contacts_key)
 insist(taken <= get_number(here, 'posted') and fetched >= trimmed, 'the position in the inbox is impossible')
 if switches then
-    insist(get(here, 'upload') == ARGV[9] and redis.call('LLEN', new_checkpoint_key) == piece_count
+    insist(get(here, 'upload') == ARGV[10] and redis.call('LLEN', new_checkpoint_key) == piece_count
         and redis.call('LLEN', new_census_key) == piece_count, 'the checkpoint is not all here')
     insist(checkpoint_tick <= outcome.tick and checkpoint_tick >= get_number(here, 'checkpoint')
         and checkpoint_taken <= taken and checkpoint_taken >= trimmed, 'the checkpoint is outside the journal')
@@ -89,7 +88,7 @@ end
 set(here, { tick = outcome.tick, taken = taken, entities = entity_count, deadline = now_ms() + ARGV[3] })
 
 local first = fetched - trimmed
-local letters = redis.call('LRANGE', inbox_key, first, first + LETTERS_AT_ONCE - 1)
+local letters = redis.call('LRANGE', inbox_key, first, first + most_letters - 1)
 if switches then
     redis.call('RENAME', new_checkpoint_key, checkpoint_key)
     redis.call('RENAME', new_census_key, census_key)
