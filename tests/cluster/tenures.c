@@ -137,6 +137,17 @@ TEST(another_version_takes_over_only_a_world_that_was_stopped_cleanly) {
     EXPECT_RESULT(acquire(old), TAC_REDIS_REFUSED, "running another version (1.1");
 }
 
+TEST(a_frozen_holder_cannot_be_heard_once_the_world_has_another_version) {
+    fresh_redis();
+    holder *stopped = new_holder(), *frozen = new_holder(), *newer = new_candidate();
+    EXPECT_DONE(tac_redis_release(stopped->redis));
+    expire_lease(frozen->tenure.region);
+    newer->candidate.identity.version = "1.1";
+    EXPECT_DONE(acquire(newer));
+    EXPECT(newer->tenure.region != frozen->tenure.region);
+    EXPECT_RESULT(try_tick(frozen), TAC_REDIS_DEPOSED, "no longer");
+}
+
 TEST(a_survey_shows_holders_only_while_their_leases_last) {
     fresh_redis();
     tac_redis *onlooker = new_candidate()->redis;

@@ -93,6 +93,12 @@ end
 if stored[4] ~= version then
     redis.call('HSET', world_key, 'layout', LAYOUT, 'scene', scene, 'game', game, 'version', version,
         'columns', columns, 'rows', rows, 'region_size', region_size)
+    -- A node of the old version may only have been frozen, and must not wake to write a journal.
+    for other = 0, last_region do
+        if get(other, 'token') then
+            vacate(other)
+        end
+    end
 end
 local epoch = get_number(region, 'epoch') + 1
 set(region, { node = node, token = token, url = url, epoch = epoch, deadline = now + lease, upload = '' })

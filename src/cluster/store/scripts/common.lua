@@ -52,3 +52,7 @@ end
 local function renew()
     set(ARGV[1], { deadline = now_ms() + ARGV[3] })
 end
+
+local function vacate(region)
+    set(region, { token = '', node = '', url = '', deadline = 0 })
+end

@@ -1,4 +1,4 @@
 -- Frees the region at once.
 fence()
-set(ARGV[1], { token = '', node = '', url = '', deadline = 0 })
+vacate(ARGV[1])
 return 0
