@@ -16,14 +16,14 @@ static void code_neighbour(tac_codec *codec, tac_neighbour *neighbour) {
 }
 
 static void code_expectation(tac_codec *codec, tac_expectation *expected) {
-    tac_code_life(codec, &expected->life);
+    code_life(codec, &expected->life);
     tac_code_u32(codec, &expected->kind);
     tac_code_u64(codec, &expected->last_tick);
     tac_code_buffer(codec, &expected->payload);
 }
 
 static void code_ended(tac_codec *codec, tac_ended_life *ended) {
-    tac_code_life(codec, &ended->life);
+    code_life(codec, &ended->life);
     tac_code_u64(codec, &ended->last_tick);
 }
 

@@ -11,11 +11,6 @@ void tac_code_format(tac_codec *codec) {
     }
 }
 
-void tac_code_life(tac_codec *codec, tac_life *life) {
-    tac_code_id(codec, &life->id);
-    tac_code_u32(codec, &life->incarnation);
-}
-
 void tac_code_region(tac_codec *codec, const tac_region *region, uint32_t *number) {
     tac_code_u32(codec, number);
     if (!tac_codec_require(codec, *number < grid_count(&region->grid), "a region is not in the grid"))

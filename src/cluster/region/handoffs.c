@@ -17,7 +17,7 @@ typedef struct traveller {
 } traveller;
 
 static void code_traveller(tac_codec *codec, traveller *it) {
-    tac_code_life(codec, &it->life);
+    code_life(codec, &it->life);
     tac_code_u32(codec, &it->mail_applied);
     tac_code_u64(codec, &it->shown);
     tac_code_u64(codec, &it->stale);

@@ -12,7 +12,7 @@ typedef struct held_mail {
 } held_mail;
 
 static void code_held(tac_codec *codec, held_mail *held) {
-    tac_code_life(codec, &held->target);
+    code_life(codec, &held->target);
     tac_code_u32(codec, &held->number);
     tac_code_span(codec, &held->payload);
 }

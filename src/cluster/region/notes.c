@@ -8,7 +8,7 @@
 
 #include "cluster/region/state.h"
 
-enum { SILENT_SECONDS = 2, ANSWERS_A_SECOND = 2, LIFE_SIZE = 20 };
+enum { SILENT_SECONDS = 2, ANSWERS_A_SECOND = 2 };
 
 /* Letters hold these numbers. */
 enum {
@@ -217,10 +217,9 @@ void tac_notes_take(tac_region *region, const tac_letter *letter) {
     tac_code_interest(&reader, &theirs);
     tac_code_bool(&reader, &has_news);
     tac_code_span(&reader, &endings);
-    tac_code_count(&reader, &count, LIFE_SIZE);
+    tac_code_count(&reader, &count, TAC_LIFE_SIZE);
     tac_codec_got_memory(&reader, TAC_RESERVE(TAC_HEAP, shown.lives, count));
-    while (shown.lives.count < count && codec_is_sound(&reader))
-        tac_code_life(&reader, TAC_PUSH(shown.lives));
+    while (shown.lives.count < count && codec_is_sound(&reader)) code_life(&reader, TAC_PUSH(shown.lives));
     tac_code_span(&reader, &shown.parcel);
     tac_code_span(&reader, &updates);
     if (tac_region_check(region, reader.status)) {
@@ -251,7 +250,7 @@ static void post_note(tac_region *region, uint32_t to, bool has_news) {
     tac_code_u32(&writer, &neighbour->showing.count);
     for (uint32_t i = 0; i < neighbour->showing.count; i++) {
         tac_life life = life_of(neighbour->showing.items[i]);
-        tac_code_life(&writer, &life);
+        code_life(&writer, &life);
     }
     tac_parcels_write(region, &writer, &neighbour->showing, TAC_EXPORT_COPY_FAMILIES);
     tac_code_buffer(&writer, &neighbour->updates);

@@ -8,6 +8,7 @@
 #include <tactus/limits.h>
 
 #include "cluster/region/region.h"
+#include "cluster/store/layout.h"
 #include "core/sharing.h"
 #include "support/error.h"
 
@@ -155,7 +156,6 @@ static inline bool region_got_memory(tac_region *region, bool got) {
 
 /* Writes the format, or refuses a later one. */
 void tac_code_format(tac_codec *codec);
-void tac_code_life(tac_codec *codec, tac_life *life);
 void tac_code_interest(tac_codec *codec, tac_interest *interest);
 void tac_code_region(tac_codec *codec, const tac_region *region, uint32_t *number);
 

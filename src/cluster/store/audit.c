@@ -60,7 +60,7 @@ static void read_directory(inquiry *in, const redisReply *directory) {
 
 static void read_holdings(inquiry *in, uint32_t region, tac_codec reader) {
     while (reader.input.size > 0 && codec_is_sound(&reader)) {
-        tac_holding holding = {0};
+        tac_census_line holding = {0};
         code_holding(&reader, &holding);
         add_mention(in, (mention){.life = holding.life,
                                   .kind = IN_HOLDINGS,

@@ -34,7 +34,7 @@ static void add_deed(tac_batch *batch, deed_kind kind, uint32_t number, const ta
     batch->failed |= !codec_is_sound(&writer);
 }
 
-static bool add_holding(const tac_allocator *allocator, tac_buffer *holdings, tac_holding holding) {
+static bool add_holding(const tac_allocator *allocator, tac_buffer *holdings, tac_census_line holding) {
     tac_codec writer = codec_writer(allocator, holdings);
     code_holding(&writer, &holding);
     return codec_is_sound(&writer);
@@ -42,7 +42,7 @@ static bool add_holding(const tac_allocator *allocator, tac_buffer *holdings, ta
 
 bool tac_census_add(const tac_allocator *allocator, tac_buffer *census, tac_life life,
                     uint32_t mail_applied) {
-    return add_holding(allocator, census, (tac_holding){life, mail_applied, true});
+    return add_holding(allocator, census, (tac_census_line){life, mail_applied, true});
 }
 
 static void hold(tac_batch *batch, tac_life life, uint32_t mail_applied) {
@@ -50,7 +50,7 @@ static void hold(tac_batch *batch, tac_life life, uint32_t mail_applied) {
 }
 
 static void give_up(tac_batch *batch, tac_life life) {
-    batch->failed |= !add_holding(batch->allocator, &batch->holdings, (tac_holding){.life = life});
+    batch->failed |= !add_holding(batch->allocator, &batch->holdings, (tac_census_line){.life = life});
 }
 
 void tac_batch_spawn(tac_batch *batch, tac_life life) {

@@ -12,13 +12,13 @@ static inline void code_life(tac_codec *codec, tac_life *life) {
 }
 
 /* A line of a census, or of a tick's changes to it. */
-typedef struct tac_holding {
+typedef struct tac_census_line {
     tac_life life;
     uint32_t mail_applied;
     bool held; /* or else given up */
-} tac_holding;
+} tac_census_line;
 
-static inline void code_holding(tac_codec *codec, tac_holding *holding) {
+static inline void code_holding(tac_codec *codec, tac_census_line *holding) {
     code_life(codec, &holding->life);
     tac_code_u32(codec, &holding->mail_applied);
     tac_code_bool(codec, &holding->held);
