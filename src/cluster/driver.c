@@ -1,6 +1,6 @@
 /* A node's life: it stands by until it acquires a region, serves that, and after any error stands by again.
  */
-#include <inttypes.h>
+#include <stdio.h>
 
 #include "cluster/state.h"
 #include "node/log.h"
@@ -14,13 +14,6 @@ static const double DEFAULT_BORDER = 8;
 static const uint64_t STANDBY_PERIOD = TAC_NANOSECONDS / 20;
 
 static bool check_def(const tac_cluster_def *def) {
-    if (def->advertise && (strlen(def->advertise) >= TAC_NODE_TEXT_SIZE ||
-                           (strncmp(def->advertise, "http://", strlen("http://")) != 0 &&
-                            strncmp(def->advertise, "https://", strlen("https://")) != 0))) {
-        tac_fail(TAC_ERR_ARGUMENT, "advertise: must be like http://host:port/, and shorter than %d bytes",
-                 TAC_NODE_TEXT_SIZE);
-        return false;
-    }
     return tac_check_range((double)def->columns * def->rows, 1, TAC_MAX_REGIONS, "regions") &&
            tac_check_range(def->region_size, TAC_MIN_SIZE, TAC_MAX_COORDINATE, "region_size") &&
            tac_check_range(def->border, TAC_MIN_SIZE, TAC_MAX_COORDINATE, "border");
@@ -123,8 +116,19 @@ static tac_status stand_by(tac_cluster_node *node, bool has_redis) {
     return TAC_OK;
 }
 
-static void log_change(tac_cluster_node *node, tac_redis_result result) {
+/* Why the node has no region, as the log last said. */
+typedef struct idleness {
+    tac_redis_result result;
+    char cause[TAC_MESSAGE_SIZE];
+} idleness;
+
+/* One outage may have several causes in turn: Redis is unreachable, then loading, then out of memory. */
+static void log_change(tac_cluster_node *node, idleness *logged, tac_redis_result result) {
     const tac_logger *logger = &node->reception.logger;
+    const char *cause = result == TAC_REDIS_UNAVAILABLE ? tac_last_error() : "";
+    if (result == logged->result && strcmp(cause, logged->cause) == 0) return;
+    logged->result = result;
+    (void)snprintf(logged->cause, sizeof logged->cause, "%s", cause);
     if (result == TAC_REDIS_NO_REGION)
         tac_log(logger, TAC_LOG_INFO, "standing_by", "every region is held; standing by");
     if (result == TAC_REDIS_DEPOSED) tac_log(logger, TAC_LOG_WARNING, "region_lost", "%s", tac_last_error());
@@ -133,17 +137,16 @@ static void log_change(tac_cluster_node *node, tac_redis_result result) {
 }
 
 tac_status tac_cluster_node_run(tac_cluster_node *node) {
-    tac_redis_result last = TAC_REDIS_OK;
+    idleness logged = {.result = TAC_REDIS_OK};
     while (!node->stopping) {
         tac_tenure tenure;
         tac_redis_result result = tac_redis_acquire(node->redis, &node->candidate, &tenure);
         if (result == TAC_REDIS_OK) {
-            last = result;
+            logged.result = result;
             result = tac_serve_tenure(node, &tenure);
         }
         if (result == TAC_REDIS_REFUSED) return TAC_ERR_SYSTEM;
-        if (result != last) log_change(node, result);
-        last = result;
+        log_change(node, &logged, result);
         node->reception.metrics.trouble = result == TAC_REDIS_UNAVAILABLE ? TAC_REDIS_TROUBLE : NULL;
         tac_reception_take_stock(&node->reception, NULL);
         if (node->stopping) break;

@@ -12,8 +12,9 @@ typedef struct tac_cluster_def {
     uint32_t columns, rows; /* at least 1 each, and at most TAC_MAX_REGIONS in all */
     double region_size;     /* metres */
 
-    const char
-        *advertise; /* where clients reach this node, as "http://host:port/"; NULL for its own address */
+    /* Where clients reach this node, as "http://host:port/", shorter than TAC_NODE_TEXT_SIZE. The caller has
+     * checked it. NULL for the node's own address. */
+    const char *advertise;
 
     /* Zero gives each of these its default. */
     double border;     /* metres beyond its own area in which a region keeps proxies; default 8 */

@@ -16,8 +16,8 @@ struct tac_cluster_node {
     atomic_bool stopping;
 };
 
-/* What /healthz says while Redis does not answer. */
-#define TAC_REDIS_TROUBLE "the world is paused: Redis does not answer"
+/* What /healthz says while nothing can be committed. */
+#define TAC_REDIS_TROUBLE "the world is paused: Redis does not answer, or takes no writes"
 
 /* Loads the region and serves it, until the node is stopped or there is an error. By then the region is no
  * longer in memory. TAC_REDIS_REFUSED is also for a region that cannot run. */

@@ -76,6 +76,7 @@ static tac_redis_result explain(tac_link *link, char *error) {
         {"LOADING", TAC_REDIS_UNAVAILABLE, "is still loading its data"},
         {"BUSY", TAC_REDIS_UNAVAILABLE, "is busy with a script"},
         {"MISCONF", TAC_REDIS_UNAVAILABLE, "cannot write to its disk"},
+        {"NOREPLICAS", TAC_REDIS_UNAVAILABLE, "has fewer replicas than its min-replicas-to-write"},
         {"NOSCRIPT", TAC_REDIS_UNAVAILABLE, "has had its scripts flushed"},
         {"ERR max number of clients", TAC_REDIS_UNAVAILABLE, "has too many clients"},
         {"NOAUTH", TAC_REDIS_REFUSED,

@@ -118,6 +118,16 @@ def test_the_world_waits_while_redis_is_out_of_memory():
         audit(rig)
 
 
+def test_the_world_waits_for_a_missing_replica_and_logs_each_cause_in_turn():
+    with carousel(nodes=3) as rig:
+        for replicas, memory, cause in (("1", "0", "fewer replicas"), ("0", "1", "out of memory")):
+            rig.redis.command("CONFIG", "SET", "min-replicas-to-write", replicas, "maxmemory", memory)
+            rig.wait(cause, lambda cause=cause: all(cause in node.output() for node in rig.cluster.nodes))
+        rig.redis.command("CONFIG", "SET", "maxmemory", "0")
+        rig.run(6)
+        assert rig.verdict()["ok"]
+
+
 def test_a_game_that_reads_the_clock_is_refused_at_replay():
     with carousel(nodes=3, options="clock", checkpoint_ticks=NEVER, lease=LONG_LEASE) as rig:
         rig.run(3)
