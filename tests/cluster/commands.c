@@ -78,6 +78,9 @@ TEST(bad_cluster_options_are_refused) {
     EXPECT_REFUSAL(SERVE("--regions", "2x2"), "need --cluster");
     EXPECT_REFUSAL(SERVE("--cluster", url, "--world", "w", "--regions", "2x2"), "--region-size");
     EXPECT_REFUSAL(SERVE("--cluster", url, "--world", "w", "--state", "file"), "--state");
+    EXPECT_REFUSAL(SERVE("--cluster", url, "--world", "w", "--checkpoint-every", "1"), "--checkpoint-ticks");
+    EXPECT_REFUSAL(SERVE("--cluster", url, "--world", "w", "--bind", "0.0.0.0", "--operator-token", "t"),
+                   "--advertise");
     const char *grids[] = {"2", "2x", "x2", "0x1", "2x2x2", "9x8", "-1x-1", "4294967297x1"};
     for (size_t i = 0; i < TAC_COUNT_OF(grids); i++)
         EXPECT_REFUSAL(SERVE("--cluster", url, "--world", "w", "--regions", grids[i]), "at most 64 regions");

@@ -30,6 +30,15 @@ exit_status serve_clustered(service *host, const tac_node_def *def, tac_cluster_
         complain("--state and --record do not go with --cluster, which keeps the world in Redis");
         return EXIT_BAD_INPUT;
     }
+    if (def->checkpoint_seconds != tac_node_def_default().checkpoint_seconds) {
+        complain("--checkpoint-every does not go with --cluster: use --checkpoint-ticks");
+        return EXIT_BAD_INPUT;
+    }
+    if (!cluster.advertise && (strcmp(def->bind, "0.0.0.0") == 0 || strcmp(def->bind, "::") == 0)) {
+        complain("--bind %s is no address to which other nodes can send clients: add --advertise URL",
+                 def->bind);
+        return EXIT_BAD_INPUT;
+    }
     char digest[SHA256_DIGEST_STRING_LENGTH];
     digest_scene(played, digest);
     cluster.scene_digest = digest;
