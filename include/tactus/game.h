@@ -65,7 +65,7 @@ static inline tac_game tac_game_default(void) {
 }
 
 /** Keeps a copy of `data` for the `on_input` of the next tick that begins. If `sender` is a proxy,
- * the hook that gets it is that of its owner's region. */
+ *  the hook that gets it is that of its owner's region. */
 TAC_API tac_status tac_world_queue_input(tac_world *world, tac_id sender, const void *data, size_t size);
 
 /** Runs one tick of a game, with no clock.

@@ -45,7 +45,7 @@ typedef struct tac_node_def {
     bool no_watchers;      /**< Whether only operators may watch without playing. */
 
     /** Lets the node fork to take a checkpoint that would delay a tick. The game's `save` then runs in a copy
-     * of the process that has no other thread and no open file. */
+     *  of the process that has no other thread and no open file. */
     bool may_fork;
     uint8_t reserved[6];
 } tac_node_def;

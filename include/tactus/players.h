@@ -10,7 +10,8 @@
  *  @param token   at most TAC_MAX_TOKEN_SIZE bytes, or NULL for none; copied */
 TAC_API tac_status tac_world_queue_join(tac_world *world, tac_id player, const char *token);
 
-/** For the `on_leave` of the next tick that begins. Nothing happens if there is no such player by then. */
+/** For the `on_leave` of the next tick that begins. Nothing happens if there is no such player by then.
+ *  A served game may call it for its own bots; it removes anyone else with tac_player_dismiss. */
 TAC_API tac_status tac_world_queue_leave(tac_world *world, tac_id player);
 
 /** As tac_world_queue_input, from a sender whose screen was `ago` ticks behind. The hook gets that clamped to

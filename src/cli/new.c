@@ -1,5 +1,4 @@
-/* The game gets its own copy of the headers, so it builds with no Tactus installed, and matches this command.
- */
+/* The game gets its own copy of the headers, so it needs no Tactus installed, and matches this command. */
 #include "cli/new.h"
 
 #include <dirent.h>

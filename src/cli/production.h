@@ -34,8 +34,7 @@ typedef struct production {
     struct tac_scene *scene; /* of the match that was made last, or NULL */
 } production;
 
-/* Complains if it fails. Close it in any case, after its matches are destroyed.
- */
+/* Complains if it fails. Close it in any case, after its matches are destroyed. */
 exit_status open_production(production *self, const production_arguments *given);
 void close_production(production *self);
 

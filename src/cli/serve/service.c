@@ -17,8 +17,7 @@ static sigset_t stop_signals(void) {
     return signals;
 }
 
-/* Under the mutex. A node that is still starting has no tick to finish, and its files are safe from any end.
- */
+/* Under the mutex. A node that is starting has no tick to finish, and its files are safe from any end. */
 static void obey_signal(service *self, int number, bool is_first) {
     if (!is_first) _exit(EXIT_FAILED);
     tac_log(&self->logger, TAC_LOG_INFO, "stopping", "stopping on %s",
