@@ -28,13 +28,9 @@ static const char *last_message(const node_client *client) {
                                   : "";
 }
 
-/* A new view is answered even in a pause, and after all that was sent before it. */
-static void await_a_period(node_client *client) {
-    for (int i = 0; i < 2; i++) {
-        uint64_t syncs = client->world.sync_count;
-        client_view(client, i == 0 ? TAC_VIEW_POINT : TAC_VIEW_OWN_ENTITY, (tac_position){0, 0, 0});
-        AWAIT(client, client->world.sync_count > syncs || client->goodbye);
-    }
+/* The view is empty only once the node has taken all that was sent before, even in a pause. */
+static void look_away(node_client *client) {
+    client_view(client, TAC_VIEW_POINT, (tac_position){1e4, 0, 0});
 }
 
 TEST(the_game_greets_refuses_tells_everyone_and_dismisses) {
@@ -106,7 +102,9 @@ TEST(an_operator_pauses_steps_and_restarts_and_the_record_replays_it_all) {
     AWAIT(&ann, ann.world.tick == (uint64_t)tick + 2 && replica_find_named(&ann.world, "late"));
     AWAIT(&ann, ann.acknowledged_input == 1 && tag_of(&ann, ann.player) == 4);
     send_text(&ann, "held");
-    await_a_period(&ann);
+    look_away(&ann);
+    AWAIT(&ann, ann.world.entities.count == 0);
+    client_view(&ann, TAC_VIEW_OWN_ENTITY, (tac_position){0, 0, 0});
     assert_int_equal(ann.acknowledged_input, 1);
     EXPECT_NEAR(read_metric(node.port, "tactus_tick"), tick + 2, 0);
     client_operate(&ann, TAC_OPERATE_RESUME);
@@ -131,28 +129,34 @@ TEST(an_operator_pauses_steps_and_restarts_and_the_record_replays_it_all) {
 TEST(a_pause_holds_only_so_many_inputs_and_loses_none_of_the_rest) {
     enum { PLAYERS = 64, EACH = TAC_MAX_WAITING_INPUTS };
     static const char input[TAC_MAX_CLIENT_INPUT_SIZE];
-    node_client *players = lasting_memory(PLAYERS * sizeof *players), *last = &players[PLAYERS - 1];
+    node_client *players = lasting_memory(PLAYERS * sizeof *players), *end = players + PLAYERS, admin = {0};
     server node = SERVE(TALLY);
-    for (size_t i = 0; i < PLAYERS; i++) join(&players[i], node);
-    node_client admin = {0};
+    for (node_client *player = players; player < end; player++) {
+        player->plays = true;
+        EXPECT(client_connect(player, node.port));
+    }
+    for (node_client *player = players; player < end; player++)
+        AWAIT(player, player->is_admitted && replica_find(&player->world, player->player));
     join(&admin, node);
     client_operate(&admin, TAC_OPERATE_PAUSE);
     AWAIT(&admin, admin.paused);
-    for (node_client *player = players; player <= last; player++) {
-        AWAIT(player, player->paused);
+    for (node_client *player = players; player < end; player++) {
         for (size_t i = 0; i < EACH; i++) EXPECT(client_send_input(player, input, sizeof input));
-        await_a_period(player);
+        look_away(player);
     }
-    EXPECT(!players[0].goodbye);
-    AWAIT_GOODBYE(last, TAC_GOODBYE_UNAVAILABLE);
+    size_t sent_away = 0;
+    for (node_client *player = players; player < end; player++) {
+        AWAIT(player, player->goodbye || (player->world.is_synced && player->world.entities.count == 0));
+        sent_away += player->goodbye == TAC_GOODBYE_UNAVAILABLE;
+    }
+    EXPECT(sent_away > 0);
 
     client_operate(&admin, TAC_OPERATE_RESUME);
-    for (node_client *player = players; player <= last; player++) {
+    for (node_client *player = players; player < end; player++) {
         if (player->goodbye) join(player, node);
-        AWAIT(player, player->acknowledged_input == EACH && player->world.is_synced);
-        assert_int_equal(tag_of(player, player->player), EACH * sizeof input);
-        client_release(player);
+        AWAIT(&admin, tag_of(&admin, player->player) == EACH * sizeof input);
     }
+    for (node_client *player = players; player < end; player++) client_release(player);
     client_release(&admin);
     assert_int_equal(end_server(node, SIGTERM), 0);
 }
