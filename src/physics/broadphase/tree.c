@@ -234,17 +234,16 @@ bool tac_tree_update(tac_tree *tree, const tac_allocator *allocator, tac_tree_en
     return true;
 }
 
-static void refit_below(tac_tree *tree, uint32_t index) {
-    tac_node_link link = tree->links.items[index];
-    tac_node *node = &tree->nodes.items[index];
-    for (uint32_t lane = 0; link.height > 0 && lane < link.count; lane++) {
-        refit_below(tree, node->children[lane]);
-        node_write(node, lane, tree_summary(tree, node->children[lane]));
+void tac_tree_grow(tac_tree *tree, uint32_t item, tac_box box) {
+    for (uint32_t place = tree->places.items[item]; place != TAC_NONE;
+         place = tree->links.items[place / TAC_TREE_WIDTH].place) {
+        tac_node *node = &tree->nodes.items[place / TAC_TREE_WIDTH];
+        tac_tree_entry entry = node_entry(node, place % TAC_TREE_WIDTH);
+        if (box_contains(entry.box, box)) return;
+        entry.box = box_union(entry.box, box);
+        node_write(node, place % TAC_TREE_WIDTH, entry);
+        marks_note(&tree->node_marks, place / TAC_TREE_WIDTH);
     }
-}
-
-void tac_tree_refit(tac_tree *tree) {
-    if (tree->item_count > 0) refit_below(tree, tree->root);
 }
 
 bool tac_tree_copy(tac_tree *to, const tac_allocator *allocator, const tac_tree *from) {

@@ -82,8 +82,8 @@ bool tac_tree_remove(tac_tree *tree, const tac_allocator *allocator, uint32_t it
 /* Replaces the tree by one of these items, which it reorders. Far quicker and tighter than inserting them. */
 bool tac_tree_build(tac_tree *tree, const tac_allocator *allocator, tac_tree_entry *items, uint32_t count);
 
-/* Brings every node up to date with leaves that were changed in place. */
-void tac_tree_refit(tac_tree *tree);
+/* Widens an item's box to cover this one too, and leaves it in its place. */
+void tac_tree_grow(tac_tree *tree, uint32_t item, tac_box box);
 
 /* After a failure, `to` must be cleared. */
 bool tac_tree_copy(tac_tree *to, const tac_allocator *allocator, const tac_tree *from);

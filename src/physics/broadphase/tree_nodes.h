@@ -31,15 +31,6 @@ static inline void node_clear_lane(tac_node *node, uint32_t lane) {
     node_write(node, lane, (tac_tree_entry){box_empty(), 0, TAC_NONE});
 }
 
-/* The tree must be refitted before its next use. */
-static inline void tree_grow_leaf(tac_tree *tree, uint32_t item, tac_box box) {
-    uint32_t place = tree->places.items[item], lane = place % TAC_TREE_WIDTH;
-    tac_node *node = &tree->nodes.items[place / TAC_TREE_WIDTH];
-    tac_tree_entry entry = node_entry(node, lane);
-    entry.box = box_union(entry.box, box);
-    node_write(node, lane, entry);
-}
-
 /* Writes an entry, and tells its child where it now is. */
 static inline void tree_put(tac_tree *tree, uint32_t index, uint32_t lane, tac_tree_entry entry) {
     node_write(&tree->nodes.items[index], lane, entry);

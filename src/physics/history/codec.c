@@ -139,6 +139,7 @@ static uint32_t read_track(const coder *with, tac_era *era, uint32_t row, bool m
     if (codec_is_sound(with->codec)) code_track_poses(with->codec, era, &track);
     if (!codec_is_sound(with->codec)) return row;
 
+    track.room = box_empty();
     *TAC_PUSH(era->tracks) = track;
     tac_geometry_retain(track.form.geometry);
     if (open) with->history->stamps.items[track.life.slot] = (tac_stamp){TAC_TRACKED, index, 0};

@@ -5,6 +5,9 @@
 /* A tree is built anew if it would grow by more than one part in this many. */
 enum { REBUILD_PARTS = 2 };
 
+/* In metres. A walker that is jostled by less than this needs no new box. */
+static const float ROOM_MARGIN = 0.1F;
+
 /* An angle of up to π, over the distance between its two quaternions, is at most π / √2. */
 static const float ANGLE_PER_CHORD = 2.23F;
 
@@ -75,7 +78,6 @@ bool tac_era_index(tac_era *era, tac_history_stock *stock, const tac_allocator *
         tac_tree_list(tree, stock->entries.items + count);
         return tac_tree_build(tree, allocator, stock->entries.items, count + tree->item_count);
     }
-    tac_tree_refit(tree);
     for (uint32_t i = 0; i < count; i++) {
         if (!tac_tree_insert(tree, allocator, stock->entries.items[i])) return false;
     }
@@ -147,4 +149,24 @@ tac_box tac_track_box(const tac_era *era, const tac_track *track, uint32_t colum
     float stray = stray_of(track, from, to, body_core_reach(&body, 1));
     return box_union(box_at(from->position, box_grown(body_bounds(&body, from->rotation, 1), stray)),
                      box_at(to->position, box_grown(bounds, stray)));
+}
+
+bool tac_track_is_covered(const tac_era *era, tac_track *track, tac_box *more) {
+    const tac_pose *from = track_pose(era, track, era->length - 1), *to = track_pose(era, track, era->length);
+    if (track->attached || !quat_equal(from->rotation, to->rotation)) {
+        track->room = box_empty();
+        *more = tac_track_box(era, track, era->length - 1);
+        return false;
+    }
+    if (box_contains(track->room, box_at(to->position, (tac_box){0}))) return true;
+
+    tac_vec3 shift = position_offset(to->position, from->position);
+    tac_vec3 ahead = vec3_scale(shift, (float)(TAC_ERA_TICKS - era->length));
+    track->room = box_union(box_at(from->position, (tac_box){0}),
+                            box_at(to->position, box_swept(box_of_extents(vec3_splat(ROOM_MARGIN)), ahead)));
+    tac_body body = form_as_body(&track->form);
+    tac_box bounds = body_bounds(&body, to->rotation, 1);
+    *more = (tac_box){box_at(position_add(ORIGIN, track->room.min), bounds).min,
+                      box_at(position_add(ORIGIN, track->room.max), bounds).max};
+    return false;
 }

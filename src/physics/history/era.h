@@ -10,12 +10,13 @@
 #include "physics/history/form.h"
 
 /* A longer era spreads the building of its tree over more ticks, and has looser boxes. */
-enum { TAC_ERA_TICKS = 12, TAC_TRACK_OPEN = UINT8_MAX };
+enum { TAC_ERA_TICKS = 16, TAC_TRACK_OPEN = UINT8_MAX };
 
 typedef struct tac_track {
     tac_form form;
     tac_life life;
-    uint32_t row;        /* an attachment's has a second one, for its parent's poses */
+    tac_box room; /* the positions at which its box in the tree covers it, until it turns; may be empty */
+    uint32_t row; /* an attachment's has a second one, for its parent's poses */
     uint8_t from, until; /* its first and last column; `until` is TAC_TRACK_OPEN while it goes on */
     bool attached;
     bool outdated; /* the body has a new form or has jumped, so the track ends with this tick */
@@ -60,8 +61,7 @@ void tac_era_drop(const tac_allocator *allocator, tac_era *era);
 
 void tac_history_stock_release(tac_history_stock *stock, const tac_allocator *allocator);
 
-/* Brings the tree up to date with boxes that have grown in their leaves, and adds the stock's entries to it.
- * False if out of memory. */
+/* Adds the stock's entries to the tree. False if out of memory. */
 bool tac_era_index(tac_era *era, tac_history_stock *stock, const tac_allocator *allocator);
 
 /* Where a track's body is, a fraction of a tick after a column. */
@@ -69,3 +69,7 @@ tac_pose tac_track_pose_at(const tac_era *era, const tac_track *track, uint32_t 
 
 /* With the boxes of its earlier columns, this covers the body up to the next column. */
 tac_box tac_track_box(const tac_era *era, const tac_track *track, uint32_t column);
+
+/* Whether the tree covers it up to the last column already. If not, gives the box to add, which for a body
+ * that does not turn reaches ahead to the end of the era. */
+bool tac_track_is_covered(const tac_era *era, tac_track *track, tac_box *more);

@@ -1,7 +1,6 @@
 /* Keeping the history up to date: the notes taken before changes, and the end of each tick. */
 #include <string.h>
 
-#include "physics/broadphase/tree_nodes.h"
 #include "physics/families.h"
 #include "support/inline.h"
 
@@ -9,7 +8,7 @@
  * teleported in every tick would fill its columns with empty rows. */
 enum { SPARE_TRACKS = 64 };
 
-enum { FETCHED_AHEAD = 8 };
+enum { FETCHED_AHEAD = 16 };
 
 /* Makes the open era the history's own to write. */
 static bool own_open_era(tac_physics *physics) {
@@ -35,6 +34,7 @@ static bool begin_track(tac_physics *physics, uint32_t slot) {
     const tac_body *body = body_at(physics, slot);
     tac_track track = {.form = form_of(body),
                        .life = {slot, stamp->life},
+                       .room = box_empty(),
                        .row = era_rows(era),
                        .from = (uint8_t)era->length,
                        .until = TAC_TRACK_OPEN,
@@ -106,8 +106,15 @@ static bool open_era(tac_physics *physics) {
 }
 
 static void track_the_awake(tac_physics *physics) {
-    for (uint32_t i = 1; i < physics->awake.movers.count; i++)
-        note(physics, physics->awake.movers.items[i].slot);
+    const tac_mover *movers = physics->awake.movers.items;
+    for (uint32_t i = 1; i < physics->awake.movers.count; i++) {
+        if (physics->history.stamps.items[movers[i].slot].since == TAC_TRACKED) continue;
+        if (i + FETCHED_AHEAD < physics->awake.movers.count) {
+            fetch_record(body_at(physics, movers[i + FETCHED_AHEAD].slot), sizeof(tac_body));
+            fetch_record(movers[i + FETCHED_AHEAD].entity, sizeof(tac_pose));
+        }
+        note(physics, movers[i].slot);
+    }
 }
 
 void tac_history_begin_tick(tac_physics *physics) {
@@ -134,33 +141,29 @@ static bool add_column(tac_physics *physics, tac_era *era) {
 }
 
 static void extend_track(tac_physics *physics, tac_era *era, uint32_t index) {
-    const tac_track *track = &era->tracks.items[index];
+    tac_track *track = &era->tracks.items[index];
     tac_pose *rows = track_pose(era, track, era->length);
     if (track->jumped) {
         memcpy(rows, track_pose(era, track, era->length - 1), track_rows(track) * sizeof *rows);
     } else {
         write_pose(physics, track, rows);
     }
-    tac_box box = tac_track_box(era, track, era->length - 1);
+    tac_box box;
+    if (tac_track_is_covered(era, track, &box)) return;
     if (index < era->tree.item_count) {
-        tree_grow_leaf(&era->tree, index, box);
+        tac_tree_grow(&era->tree, index, box);
     } else {
         *TAC_PUSH(physics->history.stock.entries) = tree_item(index, box, track->form.group);
     }
 }
 
-/* Entities and leaves lie in another order than the tracks, and the tick has pushed them out of the cache.
- * GCC drops a call of a function that only fetches. */
+/* Entities lie in another order than the tracks, and the tick has pushed them out of the cache. GCC drops a
+ * call of a function that only fetches. */
 TAC_ALWAYS_INLINE void fetch_ahead(const tac_physics *physics, const tac_era *era, uint32_t index) {
-    if (index >= era->tree.item_count) return;
+    if (index >= era->tracks.count) return;
     const tac_entity *entity = entity_at(physics, era->tracks.items[index].life.slot);
-    const tac_node *leaf = &era->tree.nodes.items[era->tree.places.items[index] / TAC_TREE_WIDTH];
     __builtin_prefetch(&entity->position);
     __builtin_prefetch(&entity->rotation.w);
-    __builtin_prefetch(leaf->min_x, 1);
-    __builtin_prefetch(leaf->min_z, 1);
-    __builtin_prefetch(leaf->max_y, 1);
-    __builtin_prefetch(leaf->groups, 1);
 }
 
 /* Returns how many stay open. */

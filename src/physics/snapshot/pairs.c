@@ -5,12 +5,11 @@
 _Static_assert(sizeof(tac_pair) == 64, "code_pair must code what a pair has gained");
 _Static_assert(sizeof(tac_manifold) == 232, "code_manifold must code what a manifold has gained");
 
-#define PAIR_FLAGS(X)                                                                                  \
-    X(sensor)                                                                                          \
-    X(pushes)                                                                                          \
-    X(reports)                                                                                         \
-    X(wants_impacts) X(mid_impact) X(has_bullet) X(sunk) X(engulfed) X(along_axis) X(touching) X(open) \
-        X(stale) X(barred) X(reached_body)
+/* clang-format off */
+#define PAIR_FLAGS(X)                                                                                 \
+    X(sensor) X(pushes) X(reports) X(wants_impacts) X(mid_impact) X(has_bullet) X(sunk) X(engulfed) \
+    X(along_axis) X(touching) X(open) X(stale) X(barred) X(reached_body)
+/* clang-format on */
 
 #define MANIFOLD_FLAGS(X) X(kind.turns) X(labels[0].on_shell) X(labels[1].on_shell)
 

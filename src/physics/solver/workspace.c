@@ -1,10 +1,10 @@
 #include "physics/solver/workspace.h"
 
-#define WORKSPACE_ARRAYS(X)                                                               \
-    X(body_memory)                                                                        \
-    X(block_memory)                                                                       \
-    X(places) X(lane_memory) X(jobs) X(joint_jobs) X(joint_block_memory) X(joint_entries) \
-        X(joint_lane_memory) X(joined_bodies)
+/* clang-format off */
+#define WORKSPACE_ARRAYS(X)                                         \
+    X(body_memory) X(block_memory) X(places) X(lane_memory) X(jobs) \
+    X(joint_jobs) X(joint_block_memory) X(joint_entries) X(joint_lane_memory) X(joined_bodies)
+/* clang-format on */
 
 void tac_workspace_release(tac_workspace *space, const tac_allocator *allocator) {
 #define RELEASE(array) TAC_RELEASE(allocator, space->array);
