@@ -26,7 +26,8 @@ static inline bool tac_ids_search(const void *items, uint32_t count, size_t item
 
 /* There must be room. */
 #define TAC_INSERT(array, place, item)                             \
-    (memmove((array).items + (place) + 1, (array).items + (place), \
+    (assert((array).items && (array).count < (array).capacity),    \
+     memmove((array).items + (place) + 1, (array).items + (place), \
              ((array).count++ - (place)) * sizeof *(array).items), \
      (array).items[place] = (item))
 

@@ -178,7 +178,9 @@ static inline uint32_t take_region(tac_regions *set) {
 }
 
 static inline tac_regions other_regions(const tac_region *region) {
-    return UINT64_MAX >> (64 - grid_count(&region->grid)) & ~only(region->number);
+    uint32_t count = grid_count(&region->grid);
+    assert(count > 0);
+    return UINT64_MAX >> (64 - count) & ~only(region->number);
 }
 
 static inline tac_life life_of(const tac_entity *entity) {
