@@ -61,7 +61,9 @@ static void read_entity(asker *self, const tac_entity *entity, tac_id other) {
         tac_physics_list_contacts(physics, id, contacts, sizeof *contacts, 4, &count),
         tac_physics_sphere_margin(physics, id, at(0, 2, 6), 0.5F, &margin)};
     self->rooms += room == TAC_OK;
-    uint64_t digest = hash_bytes(self->digest, statuses, sizeof statuses);
+    uint64_t digest = self->digest;
+    for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++)
+        digest = hash_word(digest, (uint64_t)statuses[i]);
     digest = hash_float(hash_float(hash_float(digest, state.mass), gap.distance), margin);
     self->digest =
         hash_word(hash_word(hash_word(hash_word(digest, count), has_room), walker.grounded), collider.group);

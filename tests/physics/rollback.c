@@ -38,22 +38,29 @@ static void stumble(mayhem *game, tac_rollback *rollback, random_source *chance)
     restore(rollback, target);
 }
 
+/* Returns a snapshot of the end. */
+static tac_buffer play_straight(mayhem_def def, uint64_t marks[TICKS + 1], uint64_t probes[TICKS + 1]) {
+    mayhem game;
+    mayhem_start(&game, def);
+    for (int n = 0; n <= TICKS; n++) {
+        marks[n] = mayhem_mark(&game);
+        probes[n] = n % 3 ? 0 : mayhem_probe(&game);
+        if (n < TICKS) mayhem_tick(&game);
+    }
+    tac_buffer end = saved(&game);
+    rig_destroy(game.sim);
+    return end;
+}
+
 /* T7, Q1 */
 TEST(a_world_that_keeps_going_back_from_other_futures_has_the_ticks_of_one_that_never_does) {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         mayhem_def def = {
             .seed = seed, .commands = seed % 3 ? 1 : 8, .pile = seed % 4 ? 0 : 30, .walls = seed % 2};
-        mayhem game;
         uint64_t probes[TICKS + 1], marks[TICKS + 1];
-        mayhem_start(&game, def);
-        for (int n = 0; n <= TICKS; n++) {
-            marks[n] = mayhem_mark(&game);
-            probes[n] = n % 3 ? 0 : mayhem_probe(&game);
-            if (n < TICKS) mayhem_tick(&game);
-        }
-        tac_buffer end = saved(&game);
-        rig_destroy(game.sim);
+        tac_buffer end = play_straight(def, marks, probes);
 
+        mayhem game;
         mayhem_start(&game, def);
         tac_rollback *rollback = rollback_of(&game, DEPTH);
         random_source chance = {seed};

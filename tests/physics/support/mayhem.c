@@ -277,7 +277,8 @@ uint64_t mayhem_mark(const mayhem *game) {
                                stats.open_contacts,
                                tac_world_player_count(world),
                                tac_world_entity_count(world)};
-    return hash_bytes(mark, counts, sizeof counts);
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) mark = hash_word(mark, counts[i]);
+    return mark;
 }
 
 uint64_t mayhem_probe(const mayhem *game) {
