@@ -3,19 +3,13 @@
 
 #include "core/parcel.h"
 #include "support/float_mode.h"
+#include "support/id_list.h"
 
 uint32_t tac_arrivals_find(const tac_arrivals *arrivals, tac_id id) {
-    for (uint32_t low = 0, high = arrivals->count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        tac_id there = arrivals->items[middle].id;
-        if (tac_id_equal(there, id)) return middle;
-        if (tac_id_less(there, id)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return TAC_NONE;
+    uint32_t place = 0;
+    bool found = arrivals->count > 0 &&
+                 tac_ids_search(&arrivals->items->id, arrivals->count, sizeof *arrivals->items, id, &place);
+    return found ? place : TAC_NONE;
 }
 
 static void read_arrival(tac_world *world, tac_codec *reader, tac_residence residence,

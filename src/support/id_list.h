@@ -6,7 +6,8 @@
 
 #include "support/memory.h"
 
-/* Whether the id is there. `place` receives its index, or the index that it would take. */
+/* Whether the id is there. `items` points at the first item's id. `place` receives its index, or the index
+ * that it would take. */
 static inline bool tac_ids_search(const void *items, uint32_t count, size_t item_size, tac_id id,
                                   uint32_t *place) {
     uint32_t low = 0, high = count;

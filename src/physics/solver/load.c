@@ -20,10 +20,7 @@ bool tac_pulls_gather(tac_physics *physics) {
     physics->solver.pulls.count = 0;
     for (uint32_t i = 0; i < forced->count; i++) {
         uint32_t slot = forced->items[i];
-        if (awake_index(physics, slot) && body_is_dynamic(body_at(physics, slot)) &&
-            !tac_pulls_add(physics, slot, extras_at(physics, slot)->owed, share)) {
-            return false;
-        }
+        if (!tac_pulls_add(physics, slot, extras_at(physics, slot)->owed, share)) return false;
     }
     return tac_characters_add_pulls(physics);
 }

@@ -91,7 +91,7 @@ static void run_colours(stage *work, const tac_colours *colours, uint64_t cost, 
         if (block_work == pass_contacts && work->pass == TAC_PASS_BOUNCE && !colour->bounces) continue;
         work->first_job = colour->first_job;
         work->end_job = colour->end_job;
-        run(work, colour->shares_bodies ? 0 : cost * colour->lane_count, block_work);
+        run(work, colour->rank == 0 ? 0 : cost * colour->lane_count, block_work);
     }
 }
 

@@ -28,10 +28,9 @@ typedef struct tac_joint_job {
 
 /* The jobs of one colour, or those that found none. */
 typedef struct tac_colour {
-    uint32_t rank;
+    uint32_t rank; /* 0 for those with no colour, which may share bodies */
     uint32_t first_job, end_job;
     uint32_t lane_count;
-    bool shares_bodies;
     bool bounces; /* some of it does */
 } tac_colour;
 
@@ -40,11 +39,10 @@ typedef struct tac_colours {
     tac_colour items[TAC_COLOUR_COUNT + 1];
 } tac_colours;
 
-/* Jobs must come in order. Rank 0 is for those with no colour. */
+/* Jobs must come in order. */
 static inline tac_colour *colours_add_job(tac_colours *colours, uint32_t rank, uint32_t job, uint32_t lanes) {
     if (colours->count == 0 || colours->items[colours->count - 1].rank != rank)
-        colours->items[colours->count++] =
-            (tac_colour){.rank = rank, .first_job = job, .shares_bodies = rank == 0};
+        colours->items[colours->count++] = (tac_colour){.rank = rank, .first_job = job};
     tac_colour *colour = &colours->items[colours->count - 1];
     colour->end_job = job + 1;
     colour->lane_count += lanes;

@@ -99,8 +99,8 @@ static bool level_desks(tac_crew *crew) {
         tac_desk *desk = &crew->desks.items[i];
         if (!TAC_RESERVE(crew->allocator, desk->notes, notes)) return false;
         if (desk->found.capacity == found) continue;
-        TAC_RELEASE(crew->allocator,
-                    desk->found); /* growing it would overshoot, and the others would follow */
+        /* Growing it would overshoot, and the others would follow. */
+        TAC_RELEASE(crew->allocator, desk->found);
         if (!TAC_RESERVE(crew->allocator, desk->found, found)) return false;
     }
     return true;
