@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cli/production.h"
-#include "node/journal_file.h"
+#include "node/storage/journal_file.h"
 
 typedef struct arguments {
     production_arguments production;

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "node/archive.h"
 #include "node/log.h"
 #include "node/reception.h"
-#include "node/recovery.h"
+#include "node/storage/archive.h"
+#include "node/storage/recovery.h"
 #include "support/error.h"
 #include "support/pace.h"
 

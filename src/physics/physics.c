@@ -3,12 +3,12 @@
 
 #include <tactus/limits.h>
 
-#include "physics/apply.h"
+#include "physics/bodies/sight.h"
+#include "physics/bodies/world_bounds.h"
+#include "physics/commands/apply.h"
 #include "physics/display/display.h"
-#include "physics/sight.h"
 #include "physics/snapshot/snapshot.h"
 #include "physics/transfer/geometries.h"
-#include "physics/world_bounds.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/sized.h"

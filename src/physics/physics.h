@@ -4,7 +4,8 @@
 #include <tactus/physics.h>
 
 #include "core/simulation.h"
-#include "physics/bodies.h"
+#include "physics/bodies/bodies.h"
+#include "physics/bodies/timers.h"
 #include "physics/broadphase/broadphase.h"
 #include "physics/broadphase/culling.h"
 #include "physics/characters/characters.h"
@@ -14,13 +15,12 @@
 #include "physics/history/history.h"
 #include "physics/joints/joints.h"
 #include "physics/profile.h"
-#include "physics/rollback.h"
 #include "physics/shells/gate.h"
+#include "physics/snapshot/rollback.h"
 #include "physics/solver/awake.h"
 #include "physics/solver/solver.h"
 #include "physics/threads/crew.h"
 #include "physics/tick.h"
-#include "physics/timers.h"
 #include "physics/transfer/transfer.h"
 #include "support/inline.h"
 

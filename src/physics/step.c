@@ -2,11 +2,11 @@
  * finds its manifolds ready, except where a command has disturbed them. */
 #include "physics/step.h"
 
+#include "physics/bodies/families.h"
+#include "physics/bodies/sight.h"
+#include "physics/commands/moves.h"
 #include "physics/contacts/narrow.h"
-#include "physics/families.h"
-#include "physics/moves.h"
 #include "physics/physics.h"
-#include "physics/sight.h"
 #include "physics/solver/continuous.h"
 #include "physics/solver/islands.h"
 #include "physics/solver/tidy.h"

@@ -1,9 +1,9 @@
 #include <tactus/events.h>
 
+#include "physics/bodies/world_bounds.h"
+#include "physics/commands/pushes.h"
 #include "physics/physics.h"
-#include "physics/pushes.h"
 #include "physics/step.h"
-#include "physics/world_bounds.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/sized.h"

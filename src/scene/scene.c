@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "core/newcomers.h"
-#include "scene/ops.h"
-#include "scene/regions.h"
+#include "scene/playing/regions.h"
+#include "scene/playing/warnings.h"
+#include "scene/reading/ops.h"
 #include "scene/state.h"
-#include "scene/warnings.h"
 #include "support/error.h"
 
 tac_scene *tac_scene_create(const tac_scene_def *def) {

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <tactus/tactus.h>
 
-#include "scene/fault.h"
 #include "scene/limits.h"
+#include "scene/reading/fault.h"
 
 typedef struct tac_scene tac_scene;
 

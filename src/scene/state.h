@@ -2,8 +2,8 @@
 #pragma once
 
 #include "scene/cast.h"
-#include "scene/drives.h"
-#include "scene/reports.h"
+#include "scene/playing/drives.h"
+#include "scene/playing/reports.h"
 #include "scene/scene.h"
 #include "scene/script.h"
 #include "scene/shapes/store.h"

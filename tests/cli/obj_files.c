@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli/support/lines.h"
-#include "scene/decimal.h"
+#include "scene/reading/decimal.h"
 #include "scene/shapes/polygon.h"
 #include "support/random.h"
 

@@ -3,7 +3,7 @@
 
 #include "core/support/ledger.h"
 #include "geometry/support/children.h"
-#include "physics/collider.h"
+#include "physics/bodies/collider.h"
 #include "physics/geometry/gap.h"
 
 enum { HEAP = 150 };

@@ -2,7 +2,7 @@
 #include <float.h>
 
 #include "cluster/region/state.h"
-#include "node/journal.h"
+#include "node/storage/journal.h"
 
 enum { LEAST_ITEM_SIZE = 24 };
 

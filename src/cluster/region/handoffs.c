@@ -4,7 +4,7 @@
  * local at the end of that tick, so that there the entity neither jumps nor pauses. */
 #include "cluster/faults.h"
 #include "cluster/region/state.h"
-#include "node/journal.h"
+#include "node/storage/journal.h"
 
 enum { TRAVELLER_SIZE = 49, SEAT_SIZE = 64 };
 

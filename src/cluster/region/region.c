@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cluster/region/state.h"
-#include "node/journal.h"
+#include "node/storage/journal.h"
 #include "support/float_mode.h"
 
 bool tac_region_check(tac_region *region, tac_status status) {

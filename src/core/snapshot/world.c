@@ -2,7 +2,7 @@
 
 #include <tactus/limits.h>
 
-#include "core/parcel.h"
+#include "core/transfer/parcel.h"
 
 /* Physics can take an entity past the limits of a spawn: a fall has no end, and a long arm multiplies a spin.
  */

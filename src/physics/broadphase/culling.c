@@ -1,5 +1,5 @@
 #include "physics/broadphase/tree_walk.h"
-#include "physics/disturb.h"
+#include "physics/commands/disturb.h"
 #include "physics/physics.h"
 #include "physics/solver/islands.h"
 #include "support/sort.h"

@@ -4,7 +4,7 @@
  * moving focus has passed over. */
 #pragma once
 
-#include "physics/bodies.h"
+#include "physics/bodies/bodies.h"
 #include "physics/broadphase/tree.h"
 
 typedef struct tac_focus {

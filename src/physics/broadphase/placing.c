@@ -1,6 +1,6 @@
 /* Each body's box, and keeping the trees up to date with the boxes. */
+#include "physics/commands/disturb.h"
 #include "physics/contacts/tolerances.h"
-#include "physics/disturb.h"
 #include "physics/physics.h"
 
 /* A fat box's margin is this part of the body's reach, up to a limit in metres. */

@@ -1,9 +1,9 @@
 /* The functions of character.h: each checks its arguments, and then submits a record or reads. */
 #include <tactus/limits.h>
 
+#include "physics/bodies/collider.h"
+#include "physics/bodies/sight.h"
 #include "physics/characters/surroundings.h"
-#include "physics/collider.h"
-#include "physics/sight.h"
 #include "physics/step.h"
 #include "support/error.h"
 #include "support/float_mode.h"

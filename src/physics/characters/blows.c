@@ -1,7 +1,7 @@
 #include "physics/characters/blows.h"
 
+#include "physics/commands/pushes.h"
 #include "physics/contacts/impacts.h"
-#include "physics/pushes.h"
 #include "support/sort.h"
 
 /* A touch whose normal has less of an upward part than this is on the capsule's side. */

@@ -1,6 +1,6 @@
 /* The list of characters, and what commands do to them. */
 #include "physics/characters/blows.h"
-#include "physics/disturb.h"
+#include "physics/commands/disturb.h"
 #include "physics/solver/islands.h"
 #include "support/error.h"
 #include "support/hash.h"

@@ -1,6 +1,6 @@
 /* Before the solver: the velocity that each character wants, and its dealings with dynamic bodies. */
 #include "physics/characters/blows.h"
-#include "physics/pushes.h"
+#include "physics/commands/pushes.h"
 #include "physics/solver/islands.h"
 #include "physics/solver/load.h"
 

@@ -1,9 +1,9 @@
 /* A character as one world keeps it, its command records, and the small facts that all of the mover uses. */
 #pragma once
 
-#include "physics/apply.h"
+#include "physics/bodies/families.h"
+#include "physics/commands/apply.h"
 #include "physics/contacts/tolerances.h"
-#include "physics/families.h"
 
 enum {
     TAC_COMMAND_SET_CHARACTER = TAC_COMMAND_FIRST_OF_CHARACTERS, /* a tac_character_def */

@@ -1,6 +1,6 @@
 #include "physics/contacts/encounter.h"
 
-#include "physics/families.h"
+#include "physics/bodies/families.h"
 
 void tac_encounter_begin(tac_encounter *encounter, const tac_physics *physics, const uint32_t slots[2]) {
     const tac_body *bodies[2] = {body_at(physics, slots[0]), body_at(physics, slots[1])};

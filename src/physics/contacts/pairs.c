@@ -1,5 +1,5 @@
+#include "physics/bodies/families.h"
 #include "physics/contacts/touches.h"
-#include "physics/families.h"
 #include "physics/solver/islands.h"
 
 void tac_pairs_release(tac_pairs *pairs, const tac_allocator *allocator) {

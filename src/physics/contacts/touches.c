@@ -1,7 +1,7 @@
 #include "physics/contacts/touches.h"
 
+#include "physics/bodies/families.h"
 #include "physics/contacts/findings.h"
-#include "physics/families.h"
 
 static bool has_owner(const tac_entity *entity) {
     return entity_is_local(entity) || entity_is_proxy(entity);

@@ -1,7 +1,7 @@
 #include "physics/display/display.h"
 
-#include "physics/collider.h"
-#include "physics/families.h"
+#include "physics/bodies/collider.h"
+#include "physics/bodies/families.h"
 
 _Static_assert((int)TAC_SHOWN_START == TAC_EVENT_START && (int)TAC_SHOWN_STOP == TAC_EVENT_STOP &&
                    (int)TAC_SHOWN_DESPAWNED == TAC_REASON_DESPAWNED &&

@@ -1,7 +1,7 @@
 /* What a query needs to know of a body at some past time: how it stood, and its form. */
 #pragma once
 
-#include "physics/bodies.h"
+#include "physics/bodies/bodies.h"
 
 typedef struct tac_pose {
     tac_position position;

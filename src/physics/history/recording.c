@@ -1,7 +1,7 @@
 /* Keeping the history up to date: the notes taken before changes, and the end of each tick. */
 #include <string.h>
 
-#include "physics/families.h"
+#include "physics/bodies/families.h"
 #include "support/inline.h"
 
 /* An era ends early once it has this many tracks more than twice those that go on. Otherwise a crowd that is

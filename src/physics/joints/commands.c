@@ -1,10 +1,10 @@
 /* The functions of tactus/joints.h, the records that they submit, and carrying those out. */
 #include "physics/joints/commands.h"
 
+#include "physics/bodies/sight.h"
 #include "physics/joints/definition.h"
 #include "physics/joints/graph.h"
 #include "physics/joints/state.h"
-#include "physics/sight.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/hash.h"

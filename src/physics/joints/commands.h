@@ -3,7 +3,7 @@
 
 #include <tactus/joints.h>
 
-#include "physics/apply.h"
+#include "physics/commands/apply.h"
 
 enum {
     TAC_COMMAND_ADD_JOINT = TAC_COMMAND_FIRST_OF_JOINTS, /* a tac_joint_def, with an id */

@@ -4,7 +4,7 @@
 
 #include <tactus/limits.h>
 
-#include "physics/disturb.h"
+#include "physics/commands/disturb.h"
 #include "physics/solver/islands.h"
 #include "support/error.h"
 #include "support/hash.h"

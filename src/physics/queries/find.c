@@ -3,8 +3,8 @@
 #include <tactus/limits.h>
 #include <tactus/queries.h>
 
-#include "physics/collider.h"
-#include "physics/families.h"
+#include "physics/bodies/collider.h"
+#include "physics/bodies/families.h"
 #include "physics/queries/cast.h"
 #include "physics/queries/shortlist.h"
 #include "physics/shells/touching.h"

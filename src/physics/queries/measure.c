@@ -2,9 +2,9 @@
 #include <tactus/limits.h>
 #include <tactus/queries.h>
 
+#include "physics/bodies/sight.h"
 #include "physics/contacts/encounter.h"
 #include "physics/shells/touching.h"
-#include "physics/sight.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/sized.h"

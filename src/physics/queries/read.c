@@ -3,11 +3,11 @@
 
 #include <tactus/queries.h>
 
-#include "physics/collider.h"
+#include "physics/bodies/collider.h"
+#include "physics/bodies/families.h"
+#include "physics/bodies/sight.h"
 #include "physics/contacts/touches.h"
-#include "physics/families.h"
 #include "physics/queries/shortlist.h"
-#include "physics/sight.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/sized.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <tactus/limits.h>
 
-#include "physics/collider.h"
+#include "physics/bodies/collider.h"
 #include "physics/geometry/hull.h"
 #include "physics/shapes/bvh.h"
 #include "physics/shapes/compound_parts.h"

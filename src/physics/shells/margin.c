@@ -1,7 +1,7 @@
 /* The signed margins of shell.h. */
 #include <tactus/limits.h>
 
-#include "physics/collider.h"
+#include "physics/bodies/collider.h"
 #include "physics/math/vector.h"
 #include "support/error.h"
 #include "support/float_mode.h"

@@ -1,8 +1,8 @@
 #include "physics/shells/reshape.h"
 
-#include "physics/collider.h"
+#include "physics/bodies/collider.h"
+#include "physics/commands/disturb.h"
 #include "physics/contacts/narrow.h"
-#include "physics/disturb.h"
 #include "physics/physics.h"
 
 static const tac_shell NO_SHELL = {TAC_SHELL_NONE, TAC_DEFAULT_SHELL_SCALE};

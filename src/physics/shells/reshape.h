@@ -1,7 +1,7 @@
 /* Changing an entity's shape or shell. Its bounds are resized and its pairs are kept, never swapped. */
 #pragma once
 
-#include "physics/bodies.h"
+#include "physics/bodies/bodies.h"
 
 /* Gives the body this shell, or none, now. */
 void tac_reshape_shell(tac_physics *physics, uint32_t slot, tac_shell shell);

@@ -1,12 +1,12 @@
 /* The durable records of bodies: each head in order of slot, followed by its attachments, oldest first. */
 #include <tactus/limits.h>
 
-#include "physics/families.h"
-#include "physics/sight.h"
+#include "physics/bodies/families.h"
+#include "physics/bodies/sight.h"
+#include "physics/bodies/world_bounds.h"
 #include "physics/snapshot/snapshot.h"
 #include "physics/solver/islands.h"
 #include "physics/transfer/record.h"
-#include "physics/world_bounds.h"
 #include "support/error.h"
 
 /* What a parcel's record leaves out, because it means nothing in another world. */

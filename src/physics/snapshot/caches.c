@@ -4,7 +4,7 @@
 #include <tactus/limits.h>
 
 #include "physics/characters/walker.h"
-#include "physics/disturb.h"
+#include "physics/commands/disturb.h"
 #include "physics/snapshot/snapshot.h"
 
 _Static_assert(sizeof(tac_body) == 112, "a snapshot must code what a body has gained");

@@ -2,7 +2,7 @@
  * walks. Index 0 stands for all of those: it never travels. */
 #pragma once
 
-#include "physics/bodies.h"
+#include "physics/bodies/bodies.h"
 #include "physics/geometry/bounds.h"
 #include "physics/solver/kernels.h"
 

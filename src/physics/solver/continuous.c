@@ -1,8 +1,8 @@
 #include "physics/solver/continuous.h"
 
+#include "physics/commands/pushes.h"
 #include "physics/contacts/encounter.h"
 #include "physics/contacts/tolerances.h"
-#include "physics/pushes.h"
 #include "physics/solver/first_impact.h"
 #include "physics/solver/islands.h"
 

@@ -3,7 +3,7 @@
  * stops it or bounces it. */
 #pragma once
 
-#include "physics/bodies.h"
+#include "physics/bodies/bodies.h"
 #include "physics/solver/kernels.h"
 
 /* A body that travels less than this in a step, in metres, is left to sink into what it hits and be pushed

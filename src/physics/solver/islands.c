@@ -1,6 +1,6 @@
 #include "physics/solver/islands.h"
 
-#include "physics/families.h"
+#include "physics/bodies/families.h"
 #include "physics/joints/graph.h"
 
 /* A body sleeps once its farthest point has stayed under this speed, in m/s, for half a second. */

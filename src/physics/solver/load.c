@@ -1,8 +1,8 @@
 #include "physics/solver/load.h"
 
-#include "physics/moves.h"
+#include "physics/commands/moves.h"
+#include "physics/commands/pushes.h"
 #include "physics/physics.h"
-#include "physics/pushes.h"
 
 bool tac_pulls_add(tac_physics *physics, uint32_t slot, tac_push impulse, float share) {
     uint32_t index = awake_index(physics, slot);

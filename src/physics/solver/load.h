@@ -1,7 +1,7 @@
 /* Between the awake bodies and a slice's. The ranges are of its own numbers, and may include spare bodies. */
 #pragma once
 
-#include "physics/bodies.h"
+#include "physics/bodies/bodies.h"
 #include "physics/solver/workspace.h"
 
 /* Lists the step's pulls, and adds one: this share of an impulse in each sub-step. False if out of memory. */

@@ -2,7 +2,7 @@
  * constraints. Everything here is scratch. None of it steers the next step. */
 #pragma once
 
-#include "physics/bodies.h"
+#include "physics/bodies/bodies.h"
 #include "physics/solver/workspace.h"
 
 /* What a force adds to an awake body's velocity in each sub-step. */

@@ -1,6 +1,6 @@
 #include "physics/solver/write_back.h"
 
-#include "physics/moves.h"
+#include "physics/commands/moves.h"
 #include "physics/physics.h"
 #include "physics/solver/continuous.h"
 #include "physics/solver/islands.h"

@@ -1,9 +1,9 @@
 #include "physics/transfer/contacts.h"
 
 #include "core/sharing.h"
+#include "physics/bodies/families.h"
+#include "physics/commands/disturb.h"
 #include "physics/contacts/touches.h"
-#include "physics/disturb.h"
-#include "physics/families.h"
 
 static tac_touch_record record_of(const tac_physics *physics, uint32_t edge) {
     const tac_pair *pair = edge_pair(&physics->pairs, edge);

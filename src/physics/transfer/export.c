@@ -1,6 +1,6 @@
 #include "physics/transfer/export.h"
 
-#include "physics/families.h"
+#include "physics/bodies/families.h"
 #include "physics/joints/graph.h"
 #include "physics/queries/read.h"
 #include "physics/transfer/contacts.h"

@@ -4,8 +4,8 @@
 
 #include <tactus/limits.h>
 
-#include "physics/apply.h"
-#include "physics/collider.h"
+#include "physics/bodies/collider.h"
+#include "physics/commands/apply.h"
 #include "physics/shapes/compound_parts.h"
 #include "physics/shells/reshape.h"
 #include "support/error.h"

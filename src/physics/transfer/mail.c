@@ -5,8 +5,8 @@
 #include <string.h>
 #include <tactus/limits.h>
 
+#include "physics/bodies/collider.h"
 #include "physics/characters/walker.h"
-#include "physics/collider.h"
 #include "physics/joints/commands.h"
 #include "physics/joints/definition.h"
 #include "physics/transfer/geometries.h"

@@ -1,7 +1,7 @@
 #include "physics/transfer/proxies.h"
 
-#include "physics/families.h"
-#include "physics/properties.h"
+#include "physics/bodies/families.h"
+#include "physics/commands/properties.h"
 #include "physics/solver/islands.h"
 #include "support/error.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <tactus/limits.h>
 
-#include "physics/collider.h"
+#include "physics/bodies/collider.h"
 #include "physics/joints/definition.h"
 #include "physics/transfer/geometries.h"
 #include "support/error.h"

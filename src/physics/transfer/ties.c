@@ -1,6 +1,6 @@
 #include "physics/transfer/ties.h"
 
-#include "physics/families.h"
+#include "physics/bodies/families.h"
 #include "physics/joints/graph.h"
 
 /* A toucher's threshold can make it meet a shell at up to twice its size. */

@@ -1,5 +1,5 @@
 /* The part of the simulation's table that shares entities between worlds. */
-#include "physics/sight.h"
+#include "physics/bodies/sight.h"
 #include "physics/transfer/contacts.h"
 #include "physics/transfer/export.h"
 #include "physics/transfer/geometries.h"

@@ -7,8 +7,8 @@
 
 #include <jansson.h>
 
-#include "scene/fault.h"
 #include "scene/heap.h"
+#include "scene/reading/fault.h"
 
 typedef struct tac_line_start {
     uint32_t offset, line;

@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-#include "scene/decimal.h"
+#include "scene/reading/decimal.h"
 
 typedef struct table_reader {
     tac_fault *fault;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "scene/fault.h"
+#include "scene/reading/fault.h"
 
 enum { TAC_TEXT_END = -1, TAC_TEXT_BLOCK_SIZE = 16384 };
 

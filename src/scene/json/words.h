@@ -1,7 +1,7 @@
 /* Looking a word up in a table, and suggesting the nearest when it is not there. */
 #pragma once
 
-#include "scene/fault.h"
+#include "scene/reading/fault.h"
 
 /* Any table whose rows start with a `const char *` name. A row with no name ends it. */
 typedef struct tac_words {

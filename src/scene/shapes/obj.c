@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "scene/decimal.h"
 #include "scene/json/text.h"
 #include "scene/limits.h"
+#include "scene/reading/decimal.h"
 #include "scene/shapes/polygon.h"
 
 enum {

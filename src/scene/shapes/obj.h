@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "scene/fault.h"
 #include "scene/heap.h"
+#include "scene/reading/fault.h"
 
 /* Starts as all zeros. */
 typedef struct tac_obj_mesh {

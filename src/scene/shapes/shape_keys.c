@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "scene/entity_keys.h"
 #include "scene/json/table.h"
 #include "scene/limits.h"
+#include "scene/reading/entity_keys.h"
 #include "scene/shapes/store.h"
 
 typedef TAC_ARRAY(tac_child) child_list;

@@ -4,7 +4,7 @@
 #include <tactus/geometry.h>
 
 #include "scene/cast.h"
-#include "scene/fault.h"
+#include "scene/reading/fault.h"
 
 /* Starts as all zeros. */
 typedef struct tac_shape_store {

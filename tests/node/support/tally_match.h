@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "node/journal.h"
+#include "node/storage/journal.h"
 #include "node/support/server.h"
 
 static inline tac_match *new_tally(const char *options) {
