@@ -1,11 +1,17 @@
 # The libraries and the command. Sources are found by folder, so a new file needs no line here.
 cmake_minimum_required(VERSION 3.21)
-project(Tactus LANGUAGES C)
+
+set(version_header "${CMAKE_CURRENT_SOURCE_DIR}/include/tactus/base.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${version_header}")
+file(STRINGS "${version_header}" version REGEX "^#define TAC_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(Tactus VERSION ${version} LANGUAGES C DESCRIPTION "Authoritative 3D physics for multiplayer game servers")
 
 option(TACTUS_PHYSICS "Build physics; without it, only plain games run" ON)
 option(TACTUS_BUILD_COMMAND "Build the tactus command and the node (needs libwebsockets, Jansson, libmd)" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_BUILD_EXAMPLES "Build the examples and the benchmark programs" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_BUILD_TESTS "Build the tests (needs cmocka and a C++ compiler)" ${PROJECT_IS_TOP_LEVEL})
+option(TACTUS_INSTALL "Add the rules to install and to package" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_LTO "Optimise release builds at link time (GCC only)" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_WERROR "Treat warnings as errors" OFF)
 option(TACTUS_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
@@ -24,22 +30,18 @@ tactus_layer(core ${sources})
 target_include_directories(tactus_core PUBLIC include)
 target_link_libraries(tactus_core PUBLIC m)
 
-# What a game links: core, and physics unless it is switched off.
-add_library(tactus_library INTERFACE)
-add_library(tactus::tactus ALIAS tactus_library)
-target_link_libraries(tactus_library INTERFACE tactus::core)
-
 if(TACTUS_PHYSICS)
     tactus_sources(sources src/physics)
     tactus_select_kernels(sources)
     tactus_layer(physics ${sources})
     find_package(Threads REQUIRED)
     target_link_libraries(tactus_physics PUBLIC tactus::core Threads::Threads)
-    target_link_libraries(tactus_library INTERFACE tactus::physics)
     if(TACTUS_EMULATE_AVX512)
         target_compile_definitions(tactus_physics PRIVATE TACTUS_EMULATE_AVX512)
     endif()
 endif()
+
+include(cmake/Library.cmake)
 
 if(TACTUS_BUILD_COMMAND)
     tactus_find_library(md sha1.h libmd-dev)
@@ -88,4 +90,11 @@ endif()
 
 if(TACTUS_BUILD_TESTS)
     add_subdirectory(tests)
+endif()
+
+if(TACTUS_INSTALL)
+    include(cmake/Install.cmake)
+    if(PROJECT_IS_TOP_LEVEL)
+        include(cmake/Package.cmake)
+    endif()
 endif()

@@ -6,6 +6,9 @@
 #   make play    serve a game to a browser; GAME=skimmer for the other, PLAY_FLAGS for `tactus serve`
 #   make bench   compare with other engines; BENCH_FLAGS=--help lists the options
 #
+#   make install   into PREFIX (default /usr/local), under DESTDIR if that is set
+#   make package   a .deb and a tarball, in build/packages/
+#
 #   make cluster        Redis, two nodes and a standby on loopback; SERVE=... gives them a scene or a game
 #   make soak           the long run of the cluster's fault tests; SEED=N repeats its choices
 #   make bench-cluster  measure a cluster on loopback
@@ -15,7 +18,7 @@
 export JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo play test bench cluster soak bench-cluster lint format clean
+.PHONY: all demo play test install package bench cluster soak bench-cluster lint format clean
 .NOTPARALLEL:
 
 all:
@@ -34,6 +37,15 @@ test:
 	@scripts/install-packages build test
 	@scripts/build test $(CMAKE_FLAGS)
 	@scripts/run-tests build
+
+PREFIX ?= /usr/local
+
+install: all
+	@DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
+
+package: all
+	@scripts/install-packages package
+	@cpack --config build/CPackConfig.cmake
 
 bench: all
 	@scripts/install-packages bench

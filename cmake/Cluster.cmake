@@ -19,7 +19,7 @@ function(tactus_cluster_layer name)
     tactus_layer(${name} ${sources})
     target_include_directories(tactus_${name} PRIVATE "${cluster_generated}")
     target_link_libraries(tactus_${name}
-        PUBLIC $<TARGET_NAME_IF_EXISTS:tactus::node> tactus::core tactus::hiredis Threads::Threads)
+        PUBLIC tactus::node tactus::hiredis Threads::Threads)
 endfunction()
 
 tactus_cluster_layer(cluster)

@@ -1,4 +1,4 @@
-# The library tactus::web_assets: the viewer and the JavaScript client, bundled from web/ into a C table.
+# The object tactus_web_assets: the viewer and the JavaScript client, bundled from web/ into a C table.
 option(TACTUS_VIEWER "Compile the viewer and the JavaScript client into the node (needs Node.js and npm)" ON)
 
 set(web "${PROJECT_SOURCE_DIR}/web")
@@ -24,8 +24,7 @@ else()
         CONTENT "#include \"node/gateway/assets.h\"\nconst web_asset tac_web_assets[] = {{0}};\n")
 endif()
 
-add_library(tactus_web_assets STATIC "${table}")
-add_library(tactus::web_assets ALIAS tactus_web_assets)
+add_library(tactus_web_assets OBJECT "${table}")
 target_include_directories(tactus_web_assets PRIVATE "${PROJECT_SOURCE_DIR}/src")
 # clang-tidy reads that list, before anything is built.
 set_target_properties(tactus_web_assets PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

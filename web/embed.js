@@ -1,9 +1,10 @@
-// Bundles the viewer and the client, and writes them as the C table of src/node/gateway/assets.h.
+// Bundles the viewer and the client, and writes them as the C table of src/node/gateway/assets.h. Beside it goes
+// licenses.txt, for an installation.
 //
 // usage: node embed.js TABLE.c
 
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -62,5 +63,6 @@ const source = [
 // An interrupted build must not leave half a table that looks up to date.
 const table = process.argv[2];
 await mkdir(dirname(table), { recursive: true });
+await writeFile(join(dirname(table), "licenses.txt"), await licences());
 await writeFile(`${table}.part`, source.join("\n"));
 await rename(`${table}.part`, table);
