@@ -28,8 +28,7 @@ static bool lay_out(tac_physics *physics, workspace *space) {
     size_t manifolds = physics->manifolds.listed.count;
     size_t keys = aligned_to_blocks((bodies + pairs + manifolds) * sizeof(uint32_t));
     size_t starts = aligned_to_blocks(bodies * sizeof(uint32_t));
-    size_t items =
-        bodies * sizeof(tac_mover) + pairs * sizeof(uint32_t) + manifolds * sizeof(tac_listed_manifold);
+    size_t items = bodies * sizeof(spot) + pairs * sizeof(uint32_t) + manifolds * sizeof(tac_listed_manifold);
     if (!TAC_RESERVE(physics->allocator, physics->solver.shared.body_memory, keys + starts + items))
         return false;
     unsigned char *memory = physics->solver.shared.body_memory.items;
@@ -37,10 +36,7 @@ static bool lay_out(tac_physics *physics, workspace *space) {
     return true;
 }
 
-/* A stable sort, by `keys`. */
-TAC_ALWAYS_INLINE void sort_by_keys(const workspace *space, void *items, size_t item_size, uint32_t count,
-                                    uint32_t key_count) {
-    if (count == 0) return;
+static void find_starts(const workspace *space, uint32_t count, uint32_t key_count) {
     memset(space->starts, 0, key_count * sizeof *space->starts);
     for (uint32_t i = 0; i < count; i++) space->starts[space->keys[i]]++;
     for (uint32_t key = 0, start = 0; key < key_count; key++) {
@@ -48,10 +44,37 @@ TAC_ALWAYS_INLINE void sort_by_keys(const workspace *space, void *items, size_t 
         space->starts[key] = start;
         start += size;
     }
+}
+
+/* A stable sort, by `keys`. */
+TAC_ALWAYS_INLINE void sort_by_keys(const workspace *space, void *items, size_t item_size, uint32_t count,
+                                    uint32_t key_count) {
+    if (count == 0) return;
+    find_starts(space, count, key_count);
     memcpy(space->items, items, count * item_size);
     for (uint32_t i = 0; i < count; i++)
         memcpy((char *)items + space->starts[space->keys[i]]++ * item_size,
                (char *)space->items + i * item_size, item_size);
+}
+
+/* The same for the movers and their travels, which are too large to keep a copy of. Each place is filled from
+ * its source, and then that place from its own, around the cycle. */
+static void sort_movers(const workspace *space, tac_mover *movers, tac_travel *travels, uint32_t count) {
+    uint32_t *sources = space->items;
+    find_starts(space, count, CELL_COUNT);
+    for (uint32_t i = 0; i < count; i++) sources[space->starts[space->keys[i]]++] = i;
+    for (uint32_t first = 0; first < count; first++) {
+        if (sources[first] == first) continue;
+        tac_mover first_mover = movers[first];
+        tac_travel first_travel = travels[first];
+        for (uint32_t at = first; sources[at] != at;) {
+            uint32_t from = sources[at];
+            movers[at] = from == first ? first_mover : movers[from];
+            travels[at] = from == first ? first_travel : travels[from];
+            sources[at] = at;
+            at = from;
+        }
+    }
 }
 
 static bool is_before(const void *a, const void *b) {
@@ -84,8 +107,7 @@ static void order_bodies(tac_awake *awake, const workspace *space) {
         for (; i < block_start(cell + 1, CELL_COUNT, count); i++) space->keys[spots[i].index] = cell;
     }
 
-    sort_by_keys(space, movers, sizeof *movers, count, CELL_COUNT);
-    sort_by_keys(space, awake->travels.items + 1, sizeof(tac_travel), count, CELL_COUNT);
+    sort_movers(space, movers, awake->travels.items + 1, count);
     for (uint32_t i = 0; i < count; i++) awake->indices.items[movers[i].slot] = i + 1;
 }
 
