@@ -47,7 +47,7 @@ uint32_t tac_entity_incarnation(const tac_entity *entity) {
 }
 
 const char *tac_entity_name(const tac_entity *entity) {
-    return or_blank(entity)->name;
+    return entity_name(or_blank(entity));
 }
 
 const void *tac_entity_data(const tac_entity *entity, size_t *size) {

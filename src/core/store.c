@@ -33,13 +33,20 @@ static uint32_t take_slot(tac_store *store) {
     return store->free_slots.count ? store->free_slots.items[--store->free_slots.count] : store->slot_count++;
 }
 
-static bool copy_name(const tac_store *store, const char *name, char **copy) {
+static bool copy_name(const tac_store *store, const char *name, tac_entity *entity) {
     if (!name) return true;
     size_t size = strlen(name) + 1;
+    if (size <= TAC_SHORT_NAME_SIZE) {
+        memcpy(entity->name.short_text, name, size);
+        entity->naming = TAC_NAMING_SHORT;
+        return true;
+    }
     tac_name *made = tac_allocate(&store->allocator, sizeof *made + size);
     if (!made) return false;
     made->holders = 1;
-    *copy = memcpy(made->text, name, size);
+    memcpy(made->text, name, size);
+    entity->name.held = made;
+    entity->naming = TAC_NAMING_LONG;
     return true;
 }
 
@@ -53,9 +60,10 @@ static bool copy_data(const tac_store *store, const void *data, size_t size, tac
     return true;
 }
 
-static void drop_name(const tac_allocator *allocator, const char *text) {
-    if (text && --name_of_text(text)->holders == 0)
-        tac_release(allocator, name_of_text(text), sizeof(tac_name) + strlen(text) + 1);
+static void drop_name(const tac_allocator *allocator, const tac_entity *entity) {
+    if (entity->naming != TAC_NAMING_LONG) return;
+    tac_name *name = entity->name.held;
+    if (--name->holders == 0) tac_release(allocator, name, sizeof *name + strlen(name->text) + 1);
 }
 
 static void drop_data(const tac_allocator *allocator, tac_bytes *data) {
@@ -63,9 +71,9 @@ static void drop_data(const tac_allocator *allocator, tac_bytes *data) {
 }
 
 void tac_store_discard(const tac_store *store, tac_entity *entity) {
-    drop_name(&store->allocator, entity->name);
+    drop_name(&store->allocator, entity);
     drop_data(&store->allocator, entity->data);
-    entity->name = NULL;
+    entity->naming = TAC_NAMING_NONE;
     entity->data = NULL;
 }
 
@@ -92,7 +100,7 @@ bool tac_store_prepare(const tac_store *store, const tac_entity_def *def, tac_en
                              .tag = def->tag,
                              .incarnation = next_incarnation(store),
                              .residence = def->scenery ? TAC_RESIDENCE_SCENERY : TAC_RESIDENCE_LOCAL};
-    if (copy_name(store, def->name, &prepared->name) &&
+    if (copy_name(store, def->name, prepared) &&
         copy_data(store, def->data, def->data_size, &prepared->data)) {
         return true;
     }
@@ -104,10 +112,10 @@ static tac_entity *move_in(tac_store *store, tac_entity *prepared) {
     prepared->slot = take_slot(store);
     tac_entity *entity = store_entity(store, prepared->slot);
     *entity = *prepared;
-    prepared->name = NULL;
+    prepared->naming = TAC_NAMING_NONE;
     prepared->data = NULL;
     marks_note(&store->marks, entity->slot);
-    if (entity->name) name_of_text(entity->name)->slot = entity->slot;
+    if (entity->naming == TAC_NAMING_LONG) entity->name.held->slot = entity->slot;
     if (entity_is_alive(entity) && entity->residence != TAC_RESIDENCE_FIXTURE) {
         store->alive_count++;
         tac_id_index_add(store, entity);
@@ -144,6 +152,7 @@ tac_entity *tac_store_admit(tac_store *store, tac_entity *prepared) {
     *entity = *prepared;
     entity->slot = old.slot;
     entity->changes = old.changes;
+    entity->naming = old.naming;
     entity->name = old.name; /* events may point at it */
     prepared->data = old.data;
     store_mark(store, entity, TAC_CHANGE_MOTION | TAC_CHANGE_TAG | TAC_CHANGE_DATA);
@@ -220,14 +229,14 @@ void tac_store_finish_tick(tac_store *store) {
 
 static void hold_entities(const void *items, uint32_t count) {
     for (const tac_entity *entity = items; count > 0; count--, entity++) {
-        if (entity->name) name_of_text(entity->name)->holders++;
+        if (entity->naming == TAC_NAMING_LONG) entity->name.held->holders++;
         if (entity->data) entity->data->holders++;
     }
 }
 
 static void drop_entities(const tac_allocator *allocator, const void *items, uint32_t count) {
     for (const tac_entity *entity = items; count > 0; count--, entity++) {
-        drop_name(allocator, entity->name);
+        drop_name(allocator, entity);
         drop_data(allocator, entity->data);
     }
 }

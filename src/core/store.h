@@ -16,7 +16,8 @@ typedef enum tac_residence {
     TAC_RESIDENCE_PROXY    /* another world owns it */
 } tac_residence;
 
-/* An entity's name and data never change in place, so a rollback shares them, as another of their holders. */
+/* An entity's long name and its data never change in place, so a rollback shares them, as another of their
+ * holders. */
 typedef struct tac_name {
     uint32_t holders, slot;
     char text[];
@@ -28,15 +29,25 @@ typedef struct tac_bytes {
     _Alignas(max_align_t) unsigned char bytes[];
 } tac_bytes;
 
+/* A name that fits, with its final zero, lies in the entity itself, and needs no block. */
+enum { TAC_SHORT_NAME_SIZE = 16 };
+
+typedef enum tac_naming { TAC_NAMING_NONE, TAC_NAMING_SHORT, TAC_NAMING_LONG } tac_naming;
+
 struct tac_entity {
     tac_position position;
     tac_quat rotation;
     tac_vec3 velocity, angular_velocity;
     tac_id id;
-    uint32_t tag, incarnation, slot;
+    uint32_t tag, incarnation;
     uint8_t residence;
     uint8_t changes; /* the TAC_CHANGE_ bits gathered since the last tick finished */
-    char *name;      /* the text of a tac_name */
+    uint8_t naming;
+    uint32_t slot;
+    union {
+        char short_text[TAC_SHORT_NAME_SIZE];
+        tac_name *held;
+    } name;
     tac_bytes *data;
 };
 
@@ -80,12 +91,20 @@ static inline bool entity_is_proxy(const tac_entity *entity) {
     return entity->residence == TAC_RESIDENCE_PROXY;
 }
 
-static inline tac_name *name_of_text(const char *text) {
-    return (tac_name *)(void *)((char *)text - offsetof(tac_name, text));
+/* Or NULL. It lasts as long as the entity has its slot. */
+static inline const char *entity_name(const tac_entity *entity) {
+    if (entity->naming == TAC_NAMING_NONE) return NULL;
+    return entity->naming == TAC_NAMING_SHORT ? entity->name.short_text : entity->name.held->text;
 }
 
+_Static_assert(offsetof(tac_entity, name) - offsetof(tac_entity, slot) == sizeof(uint32_t) &&
+                   offsetof(tac_name, text) - offsetof(tac_name, slot) == sizeof(uint32_t),
+               "either kind of name follows its slot");
+
 static inline uint32_t store_slot_of_name(const char *text) {
-    return name_of_text(text)->slot;
+    uint32_t slot;
+    memcpy(&slot, text - sizeof slot, sizeof slot);
+    return slot;
 }
 
 static inline void store_mark(tac_store *store, tac_entity *entity, uint32_t what) {

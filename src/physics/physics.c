@@ -84,7 +84,7 @@ static tac_status set_up(tac_physics *physics, const tac_physics_def *def) {
     physics->schedule = (tac_schedule){.tick = tac_world_tick_count(physics->world) + 1,
                                        .step_seconds = (float)(1.0 / def->step_rate),
                                        .leftover.per_second = 1};
-    physics->bodies.first_free_extras = physics->pairs.first_free = TAC_NONE;
+    physics->pairs.first_free = TAC_NONE;
     physics->broadphase.swell = 1;
     physics->culling.radius = def->lod_radius;
     physics->gate.margin_decides = def->shell_gate == TAC_GATE_MARGIN;
@@ -92,6 +92,7 @@ static tac_status set_up(tac_physics *physics, const tac_physics_def *def) {
         !tac_manifolds_init(&physics->manifolds, physics->allocator) ||
         !tac_crew_init(&physics->crew, physics, def->workers))
         return TAC_ERR_MEMORY;
+    tac_bodies_init(&physics->bodies);
     tac_awake_init(&physics->awake);
 
     for (uint32_t slot = 0; slot < physics->store->slot_count; slot++)

@@ -64,6 +64,14 @@ static inline tac_extras *extras_at(const tac_physics *physics, uint32_t slot) {
     return &physics->bodies.extras.items[body_at(physics, slot)->extras];
 }
 
+static inline const tac_traits *traits_of(const tac_physics *physics, const tac_body *body) {
+    return &physics->bodies.traits.items[body->traits];
+}
+
+static inline tac_mass body_mass(const tac_physics *physics, const tac_body *body) {
+    return body_mass_at(body, traits_of(physics, body)->density);
+}
+
 /* 0 if it is not awake. */
 static inline uint32_t awake_index(const tac_physics *physics, uint32_t slot) {
     return physics->awake.indices.items[slot];

@@ -13,7 +13,7 @@ static void fill(tac_world *world) {
     for (uint64_t i = 1; i <= ENTITIES; i++) {
         tac_entity_def def = tac_entity_def_default();
         def.id = (tac_id){0, i};
-        def.name = "name";
+        def.name = i % 3 ? "name" : "a name that needs a block";
         def.data = "data";
         def.data_size = 5;
         EXPECT_OK_OR_NO_CHANGE(tac_world_hash(world), tac_entity_spawn(world, &def, NULL));

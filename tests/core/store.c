@@ -31,6 +31,22 @@ TEST(an_entity_reads_back_as_it_was_spawned_with_copies_of_its_name_and_data) {
     tac_world_destroy(world);
 }
 
+TEST(a_name_of_any_length_reads_back_and_is_not_moved_by_new_data) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789";
+    tac_world *world = new_world();
+    for (size_t start = 0; start < sizeof letters; start++) {
+        tac_entity_def def = tac_entity_def_default();
+        def.name = letters + start;
+        tac_id id;
+        EXPECT_OK(tac_entity_spawn(world, &def, &id));
+        const char *name = tac_entity_name(tac_entity_find(world, id));
+        EXPECT_OK(tac_entity_set_data(world, id, "gold", 5));
+        assert_ptr_equal(tac_entity_name(tac_entity_find(world, id)), name);
+        assert_string_equal(name, letters + start);
+    }
+    tac_world_destroy(world);
+}
+
 TEST(readers_give_zeros_for_no_entity) {
     size_t size = 1;
     EXPECT(tac_id_is_nil(tac_entity_id(NULL)) && !tac_entity_is_alive(NULL) && tac_entity_tag(NULL) == 0);

@@ -76,3 +76,21 @@ TEST(a_tree_finds_what_a_list_finds_in_a_cloud_on_a_line_and_at_one_point) {
         tac_tree_release(&test.tree, &C_LIBRARY);
     }
 }
+
+TEST(a_tree_built_in_its_own_memory_is_the_same_at_every_size) {
+    static model test;
+    static tac_tree_entry apart[ITEMS];
+    for (uint32_t count = 1; count <= ITEMS; count += 1 + count / 64) {
+        test = (model){.random = {count}, .spread = {40, 40, 40}};
+        tac_tree_entry *lent = tac_tree_lend_room(&test.tree, &C_LIBRARY, count);
+        assert_non_null(lent);
+        for (uint32_t item = 0; item < count; item++) lent[item] = apart[item] = renew(&test, item);
+        tac_tree plain = {0};
+        EXPECT(tac_tree_build(&test.tree, &C_LIBRARY, lent, count));
+        EXPECT(tac_tree_build(&plain, &C_LIBRARY, apart, count));
+        assert_int_equal(test.tree.nodes.count, plain.nodes.count);
+        assert_memory_equal(test.tree.nodes.items, plain.nodes.items, plain.nodes.count * sizeof(tac_node));
+        tac_tree_release(&plain, &C_LIBRARY);
+        tac_tree_release(&test.tree, &C_LIBRARY);
+    }
+}

@@ -44,7 +44,7 @@ static void command_a_crowd(ledger *books) {
     books->refused_request = books->requests + refused;
     for (uint64_t i = 1; i <= 3 * CROWD; i++) {
         body made = with_id(dynamic_solid(cube(0.1), at((double)i, 500, 0)), numbered(i));
-        made.entity.name = i % 32 ? NULL : "late";
+        made.entity.name = i % 32 ? NULL : "a latecomer with a long name";
         made.collider.arm_after = 5;
         EXPECT_OK_OR_NO_CHANGE(tac_physics_hash(sim.physics), try_spawn(sim, made, NULL));
         EXPECT_OK_OR_NO_CHANGE(tac_physics_hash(sim.physics),

@@ -150,3 +150,32 @@ TEST(a_bad_property_is_refused_by_name_and_changes_nothing) {
     assert_int_equal(tac_physics_hash(physics), before);
     rig_destroy(flat.sim);
 }
+
+static float friction_of(rig sim, tac_id id) {
+    tac_collider_def def = tac_collider_def_default();
+    EXPECT_OK(tac_physics_read_collider(sim.physics, id, &def));
+    return def.friction;
+}
+
+TEST(a_material_stays_with_its_body_while_others_come_change_and_go) {
+    enum { BODIES = 12 };
+    rig sim = rig_without_gravity();
+    tac_id ids[BODIES];
+    float frictions[BODIES];
+    for (int turn = 0; turn < 10 * BODIES; turn++) {
+        int i = turn * 5 % BODIES;
+        if (turn >= BODIES) EXPECT_OK(tac_entity_despawn(sim.world, ids[i]));
+        body made = dynamic_solid(ball(0.5), at(3 * i, 0, 0));
+        if (turn % 5 == 0) made.collider.friction = (float)turn / 128;
+        frictions[i] = made.collider.friction;
+        ids[i] = spawn(sim, made);
+        if (turn % 7 == 0) {
+            frictions[i] = (float)turn / 256;
+            EXPECT_OK(tac_physics_set_material(sim.physics, ids[i], frictions[i], 0));
+        }
+        tick(sim);
+        for (int other = 0; turn >= BODIES && other < BODIES; other++)
+            EXPECT_NEAR(friction_of(sim, ids[other]), frictions[other], 0);
+    }
+    rig_destroy(sim);
+}

@@ -149,7 +149,7 @@ TEST(saves_share_what_is_static_or_asleep) {
 TEST(a_restore_brings_back_a_despawned_entity_with_its_name_data_and_shape_and_queries_see_it) {
     rig sim = rig_without_gravity();
     body made = static_solid(box_hull(vec(1, 1, 1), vec(0, 0, 0)), at(0, 0, 0));
-    made.entity.name = "rock";
+    made.entity.name = "a rock with a long name";
     made.entity.data = "ore";
     made.entity.data_size = 4;
     tac_id rock = place(sim, made);
@@ -164,7 +164,7 @@ TEST(a_restore_brings_back_a_despawned_entity_with_its_name_data_and_shape_and_q
 
     restore(rollback, 0);
     EXPECT(entity_of(sim, rock) == view && !tac_entity_find(sim.world, newcomer));
-    assert_string_equal(tac_entity_name(view), "rock");
+    assert_string_equal(tac_entity_name(view), "a rock with a long name");
     assert_string_equal(tac_entity_data(view, NULL), "ore");
     hit_list below = cast_hits(sim, ray_from(at(0, 9, 0), vec(0, -1, 0)));
     EXPECT_ID(below.hits[0].id, rock);

@@ -75,7 +75,7 @@ static uint64_t digest_of(rig sim) {
         MIX(entity->velocity);
         MIX(entity->tag);
         MIX(entity->incarnation);
-        if (entity->name) digest = mix(digest, entity->name, strlen(entity->name));
+        if (entity_name(entity)) digest = mix(digest, entity_name(entity), strlen(entity_name(entity)));
         if (entity->data) digest = mix(digest, entity->data->bytes, entity->data->size);
         digest = mix_body(digest, sim, entity->id);
     }

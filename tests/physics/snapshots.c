@@ -215,3 +215,21 @@ TEST(a_world_that_has_failed_is_as_good_as_new_once_restored) {
     rig_destroy(game.sim);
     assert_int_equal(books.blocks, 0);
 }
+
+TEST(restored_events_keep_their_names_whether_short_or_long) {
+    static const char *const names[] = {"coin", "a collector with a long name"};
+    rig sim = rig_without_gravity(), other = rig_without_gravity();
+    for (uint64_t i = 0; i < 2; i++) {
+        body made = with_id(kinematic_sensor(ball(1), at(0, 0, 0)), numbered(1 + i));
+        made.entity.name = names[i];
+        spawn(sim, made);
+    }
+    EXPECT_EVENTS(tick(sim), 1);
+    tac_buffer bytes = saved_world(sim.world, NULL);
+    rig_destroy(sim);
+    EXPECT_OK(tac_world_restore(other.world, NULL, bytes.items, bytes.count));
+    assert_string_equal(tac_physics_event(other.physics, 0)->a->name, names[0]);
+    assert_string_equal(tac_physics_event(other.physics, 0)->b->name, names[1]);
+    discard(bytes);
+    rig_destroy(other);
+}

@@ -85,7 +85,7 @@ static void code_dead(tac_codec *codec, tac_store *store, tac_indices *list, boo
         if (!entity || !codec_reads(codec)) continue;
         tac_codec_require(codec,
                           !entity_is_alive(entity) && !entity->changes &&
-                              !(is_free && (entity->name || entity->data)),
+                              !(is_free && (entity_name(entity) || entity->data)),
                           "a free slot or a grave is in use");
         entity->changes = 1;
     }

@@ -72,7 +72,7 @@ tac_entity_record tac_entity_record_of(const tac_entity *entity) {
                                         .velocity = entity->velocity,
                                         .angular_velocity = entity->angular_velocity,
                                         .tag = entity->tag,
-                                        .name = entity->name},
+                                        .name = entity_name(entity)},
                                 .incarnation = entity->incarnation};
     record.def.data = tac_entity_data(entity, &record.def.data_size);
     return record;

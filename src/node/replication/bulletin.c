@@ -36,7 +36,7 @@ tac_description *tac_description_create(const tac_entity *entity, const tac_look
                                         tac_wire_geometry *geometry) {
     tac_fields fields = {0};
     put_look(&fields, entity, look, owner, geometry);
-    tac_span name = text_span(entity->name), data = {0};
+    tac_span name = text_span(entity_name(entity)), data = {0};
     if (entity->data) data = (tac_span){entity->data->bytes, entity->data->size};
     tac_description *made = tac_allocate(TAC_HEAP, sizeof *made + name.size + fields.size + data.size);
     if (!made) return NULL;

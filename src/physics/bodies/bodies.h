@@ -7,17 +7,22 @@
 #include "physics/geometry/bounds.h"
 #include "physics/shapes/shapes.h"
 
+/* One cache line. */
 typedef struct tac_body {
-    tac_convex shape;             /* with a geometry: a cuboid the size of its bounds */
     const tac_geometry *geometry; /* or NULL; the body is a holder */
-    tac_shell shell;              /* the one that is up */
-    float shell_threshold;
+    tac_vec3 half; /* as in a tac_convex; with a geometry, of a cuboid the size of its bounds */
+    float radius;
+    float shell_scale;
     uint32_t group, mask;
-    float friction, restitution;
     uint32_t first_edge; /* of its pairs, or TAC_NONE */
     uint32_t extras;     /* or TAC_NONE */
+    uint32_t traits;     /* a record of its own, or TAC_DEFAULT_TRAITS */
+    uint32_t colours;    /* a bit for each colour that its manifolds use */
+    uint32_t order;      /* of the latest command that disturbed it, within this tick */
 
-    uint8_t kind; /* a tac_body_kind */
+    uint8_t kind;       /* a tac_body_kind */
+    uint8_t shape_kind; /* a tac_convex_kind */
+    uint8_t shell_type; /* of the one that is up */
     bool seen : 1;
     bool being_seen : 1; /* its first sight is waiting for its parent's */
     bool sensor : 1, lock_rotation : 1, events : 1, cullable : 1, focus : 1;
@@ -39,11 +44,17 @@ typedef struct tac_body {
     bool in_tree : 1, in_fixed_tree : 1;
     bool placed_by_command : 1; /* its bounds were made anew since the last tick's commands */
     bool found : 1;             /* only during one search: of the broad phase, or for a group */
-
-    uint32_t colours; /* a bit for each colour that its manifolds use */
-    uint32_t order;   /* of the latest command that disturbed it, within this tick */
-    float density, linear_damping, angular_damping, gravity_scale;
 } tac_body;
+
+/* What a step seldom reads, and many bodies leave at its defaults. Those all share the first record. */
+typedef struct tac_traits {
+    float density, friction, restitution;
+    float linear_damping, angular_damping, gravity_scale;
+    float shell_threshold;
+    uint32_t next_free;
+} tac_traits;
+
+enum { TAC_DEFAULT_TRAITS = 0 };
 
 /* A force or an impulse, about the centre of mass. */
 typedef struct tac_push {
@@ -77,18 +88,29 @@ typedef struct tac_extras {
 typedef struct tac_bodies {
     TAC_ARRAY(tac_body) records;
     TAC_ARRAY(tac_extras) extras;
-    uint32_t first_free_extras;
-    tac_marks marks, extras_marks;
+    TAC_ARRAY(tac_traits) traits;
+    uint32_t first_free_extras; /* or TAC_NONE */
+    uint32_t first_free_traits; /* or TAC_DEFAULT_TRAITS */
+    tac_marks marks, extras_marks, traits_marks;
     tac_indices unseen;    /* in order of spawning; some may since have been seen or despawned */
     tac_indices forced;    /* those that have a force, or had */
     tac_indices disturbed; /* by commands: their pairs must be found and judged anew before the steps */
 } tac_bodies;
 
 bool tac_bodies_reserve(tac_bodies *bodies, const tac_allocator *allocator, size_t slots);
+void tac_bodies_init(tac_bodies *bodies); /* once it has room */
 void tac_bodies_release(tac_bodies *bodies, const tac_allocator *allocator);
 
 /* Gives a body a shape that has been checked, letting go of the geometry that it had. */
 void tac_body_take_shape(tac_body *body, const tac_shape *shape);
+tac_shape tac_body_shape(const tac_body *body);
+
+/* Takes those of a collider that has been checked. */
+void tac_bodies_take_traits(tac_bodies *bodies, uint32_t slot, const tac_collider_def *def);
+
+/* The body's traits, to be changed: a record of its own, made if it had none. */
+tac_traits *tac_bodies_own_traits(tac_bodies *bodies, uint32_t slot);
+void tac_bodies_free_traits(tac_bodies *bodies, uint32_t slot);
 
 /* The body's extras, made if it had none. */
 tac_extras *tac_bodies_need_extras(tac_bodies *bodies, uint32_t slot);
@@ -114,8 +136,27 @@ static inline bool body_is_triangles(const tac_body *body) {
     return body->geometry && geometry_is_triangles(body->geometry);
 }
 
+static inline tac_convex body_convex(const tac_body *body) {
+    return (tac_convex){
+        .kind = (tac_convex_kind)body->shape_kind, .half = body->half, .radius = body->radius};
+}
+
+static inline double body_size(const tac_body *body) {
+    tac_convex convex = body_convex(body);
+    return convex_size(&convex);
+}
+
+static inline tac_shell body_shell(const tac_body *body) {
+    return (tac_shell){body->shell_type, body->shell_scale};
+}
+
+static inline void body_take_shell(tac_body *body, tac_shell shell) {
+    body->shell_type = (uint8_t)shell.type;
+    body->shell_scale = shell.scale;
+}
+
 static inline bool body_has_shell(const tac_body *body) {
-    return body->shell.type != TAC_SHELL_NONE;
+    return body->shell_type != TAC_SHELL_NONE;
 }
 
 /* What it turns about, in its own axes: a dynamic body's centre of mass, or else its origin. The solver's
@@ -139,14 +180,15 @@ static inline void body_move(const tac_body *body, tac_entity *entity, tac_vec3 
 
 /* As if it were dynamic. The inertia is about the principal axes. A solid shell spreads the same mass over
  * its own size: on arms far longer than its inertia suits, a body would bounce and sink. */
-static inline tac_mass body_mass(const tac_body *body) {
+static inline tac_mass body_mass_at(const tac_body *body, float density) {
     if (body->geometry) {
         tac_mass unit = body->geometry->unit_mass;
-        return (tac_mass){unit.mass * body->density, vec3_scale(unit.inertia, body->density)};
+        return (tac_mass){unit.mass * density, vec3_scale(unit.inertia, density)};
     }
-    tac_mass mass = tac_mass_of(&body->shape, body->density);
+    tac_convex convex = body_convex(body);
+    tac_mass mass = tac_mass_of(&convex, density);
     if (body_has_shell(body) && !body->sensor)
-        mass.inertia = vec3_scale(mass.inertia, body->shell.scale * body->shell.scale);
+        mass.inertia = vec3_scale(mass.inertia, body->shell_scale * body->shell_scale);
     return mass;
 }
 
@@ -158,12 +200,12 @@ static inline tac_quat body_principal_axes(const tac_body *body, tac_quat rotati
 
 /* The smallest half extent of its shape. */
 static inline float body_thickness(const tac_body *body) {
-    return body->geometry ? body->geometry->thickness : vec3_smallest(body->shape.half) + body->shape.radius;
+    return body->geometry ? body->geometry->thickness : vec3_smallest(body->half) + body->radius;
 }
 
 /* The half extents of its core in its own axes, or of its shell's bounds with the shell scaled by `swell`. */
 static inline tac_vec3 body_core_extents(const tac_body *body, float swell) {
-    return body_has_shell(body) ? vec3_scale(body->shape.half, body->shell.scale * swell) : body->shape.half;
+    return body_has_shell(body) ? vec3_scale(body->half, body->shell_scale * swell) : body->half;
 }
 
 /* How far its core, or its shell scaled by `swell`, reaches from its origin. */
@@ -173,8 +215,8 @@ static inline float body_core_reach(const tac_body *body, float swell) {
 
 /* Its bounds along the world's axes, relative to its position. */
 static inline tac_box body_bounds(const tac_body *body, tac_quat rotation, float swell) {
-    tac_vec3 half = vec3_splat(body->shape.radius);
-    if (body->shape.kind == TAC_CONVEX_BALL) return box_of_extents(half);
+    tac_vec3 half = vec3_splat(body->radius);
+    if (body->shape_kind == TAC_CONVEX_BALL) return box_of_extents(half);
     tac_axes axes = axes_from_quat(rotation);
     half = vec3_add(axes_extents(&axes, body_core_extents(body, swell)), half);
     if (!body->geometry) return box_of_extents(half);

@@ -31,17 +31,11 @@ static void copy_collider(tac_body *body, const tac_collider_def *def, float def
     bool attached = !tac_id_is_nil(def->parent);
     tac_shape shape = def->shape.type == TAC_SHAPE_DEFAULT ? tac_shape_ball(default_radius) : def->shape;
     tac_body_take_shape(body, &shape);
-    body->shell =
-        def->shell.type == TAC_SHELL_NONE ? (tac_shell){TAC_SHELL_NONE, TAC_DEFAULT_SHELL_SCALE} : def->shell;
-    body->shell_threshold = def->shell_threshold;
+    body_take_shell(body, def->shell.type == TAC_SHELL_NONE
+                              ? (tac_shell){TAC_SHELL_NONE, TAC_DEFAULT_SHELL_SCALE}
+                              : def->shell);
     body->group = def->group;
     body->mask = def->mask;
-    body->density = def->density;
-    body->friction = def->friction;
-    body->restitution = def->restitution;
-    body->linear_damping = def->linear_damping;
-    body->angular_damping = def->angular_damping;
-    body->gravity_scale = def->gravity_scale;
     body->kind = (uint8_t)(attached ? TAC_BODY_KINEMATIC : def->body);
     body->sensor = def->sensor || attached;
     body->lock_rotation = def->lock_rotation;
@@ -73,6 +67,7 @@ void tac_sight_adopt(tac_physics *physics, uint32_t slot, const tac_collider_def
     tac_body *body = body_at(physics, slot);
     tac_entity *entity = entity_at(physics, slot);
     copy_collider(body, def, physics->settings.default_radius);
+    tac_bodies_take_traits(&physics->bodies, slot, def);
     body->seen = true;
     if (body_is_static(body)) entity->velocity = vec3_splat(0);
     if (!body_can_turn(body)) entity->angular_velocity = vec3_splat(0);

@@ -50,7 +50,7 @@ void tac_broadphase_note_velocity(tac_physics *physics, uint32_t slot) {
 void tac_broadphase_add(tac_physics *physics, uint32_t slot) {
     tac_broadphase *broadphase = &physics->broadphase;
     tac_broadphase_misplace(physics, slot);
-    float needed = 1 - body_at(physics, slot)->shell_threshold;
+    float needed = 1 - traits_of(physics, body_at(physics, slot))->shell_threshold;
     if (needed <= broadphase->swell) return;
     while (broadphase->swell < needed) broadphase->swell += SWELL_STEP;
     for (uint32_t other = 0; other < physics->bodies.records.count; other++) {
@@ -68,7 +68,7 @@ typedef struct spread {
 
 static spread spread_of(const tac_physics *physics, const tac_body *body, tac_quat rotation) {
     float swell = physics->broadphase.swell;
-    return (spread){body_bounds(body, rotation, swell), body_core_reach(body, swell) + body->shape.radius};
+    return (spread){body_bounds(body, rotation, swell), body_core_reach(body, swell) + body->radius};
 }
 
 /* Covers the body while its surface strays by this much, and what is near enough to get contact points. */
@@ -141,7 +141,7 @@ static tac_tree_entry placed_entry(const tac_physics *physics, uint32_t slot) {
     tac_box box = spread_now.bounds;
     if (!body_is_static(body)) {
         float step = physics->schedule.step_seconds;
-        float stray = vec3_length(entity->angular_velocity) * step * (spread_now.reach - body->shape.radius);
+        float stray = vec3_length(entity->angular_velocity) * step * (spread_now.reach - body->radius);
         box = box_ahead(body, spread_now, vec3_scale(entity->velocity, step),
                         float_min(stray, spread_now.reach));
     }
@@ -176,17 +176,15 @@ static bool place_in_bulk(tac_physics *physics, tac_tree *tree) {
         new_count += is_new_to(physics, tree, misplaced->items[i]);
     if (new_count < LEAST_FOR_BULK || new_count < tree->item_count) return true;
 
-    TAC_ARRAY(tac_tree_entry) entries = {0};
-    if (!TAC_RESERVE(physics->allocator, entries, (size_t)tree->item_count + new_count)) return false;
-    tac_tree_list(tree, entries.items);
-    entries.count = tree->item_count;
+    uint32_t count = tree->item_count;
+    tac_tree_entry *entries = tac_tree_lend_room(tree, physics->allocator, count + new_count);
+    if (!entries) return false;
+    tac_tree_list(tree, entries);
     for (uint32_t i = 0; i < misplaced->count; i++) {
         if (is_new_to(physics, tree, misplaced->items[i]))
-            *TAC_PUSH(entries) = placed_entry(physics, misplaced->items[i]);
+            entries[count++] = placed_entry(physics, misplaced->items[i]);
     }
-    bool built = tac_tree_build(tree, physics->allocator, entries.items, entries.count);
-    TAC_RELEASE(physics->allocator, entries);
-    if (!built) return false;
+    if (!tac_tree_build(tree, physics->allocator, entries, count)) return false;
 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < misplaced->count; i++) {

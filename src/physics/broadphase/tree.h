@@ -82,6 +82,10 @@ bool tac_tree_remove(tac_tree *tree, const tac_allocator *allocator, uint32_t it
 /* Replaces the tree by one of these items, which it reorders. Far quicker and tighter than inserting them. */
 bool tac_tree_build(tac_tree *tree, const tac_allocator *allocator, tac_tree_entry *items, uint32_t count);
 
+/* Room in the tree's spare memory for the `count` items of its next build, which then needs none beside the
+ * tree. Nothing else may change the tree meanwhile. NULL if out of memory. */
+tac_tree_entry *tac_tree_lend_room(tac_tree *tree, const tac_allocator *allocator, uint32_t count);
+
 /* Widens an item's box to cover this one too, and leaves it in its place. */
 void tac_tree_grow(tac_tree *tree, uint32_t item, tac_box box);
 

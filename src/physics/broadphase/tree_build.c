@@ -43,6 +43,24 @@ static uint64_t capacity_at(uint32_t height) {
     return capacity;
 }
 
+static uint32_t root_height(uint32_t count) {
+    uint32_t height = 0;
+    while (capacity_at(height) < count) height++;
+    return height;
+}
+
+/* Of a node above the leaves. */
+static uint32_t child_count(uint32_t count, uint32_t height) {
+    return (uint32_t)((count - 1) / capacity_at(height - 1) + 1);
+}
+
+static uint32_t nodes_needed(uint32_t count, uint32_t height) {
+    if (height == 0) return 1;
+    uint32_t children = child_count(count, height), share = count / children, larger = count % children;
+    uint32_t nodes = 1 + (children - larger) * nodes_needed(share, height - 1);
+    return larger ? nodes + larger * nodes_needed(share + 1, height - 1) : nodes;
+}
+
 static uint32_t build_node(tac_tree *tree, tac_tree_entry *items, uint32_t count, uint32_t height);
 
 static void add_children(tac_tree *tree, uint32_t parent, tac_tree_entry *items, uint32_t count,
@@ -64,9 +82,29 @@ static uint32_t build_node(tac_tree *tree, tac_tree_entry *items, uint32_t count
     if (height == 0) {
         for (uint32_t i = 0; i < count; i++) tree_append(tree, index, items[i]);
     } else {
-        add_children(tree, index, items, count, (uint32_t)((count - 1) / capacity_at(height - 1) + 1));
+        add_children(tree, index, items, count, child_count(count, height));
     }
     return index;
+}
+
+/* Every node but the root is at least half full: 1/4 + 1/16 + … of the items. */
+static size_t most_nodes(uint32_t count) {
+    return count / 3 + 2;
+}
+
+_Static_assert(sizeof(tac_node) == TAC_TREE_WIDTH * sizeof(tac_tree_entry),
+               "a node has the size of its entries");
+
+/* A build uses up its items from the first to the last, while its nodes advance on them from behind. The
+ * items end a node past the last, so even the leaf being filled does not reach its own. */
+tac_tree_entry *tac_tree_lend_room(tac_tree *tree, const tac_allocator *allocator, uint32_t count) {
+    size_t length = count / TAC_TREE_WIDTH + 1, first = nodes_needed(count, root_height(count)) + 2 - length;
+    if (first < tree->nodes.count) first = tree->nodes.count;
+    if (!TAC_RESERVE(allocator, tree->nodes, most_nodes(count)) ||
+        !TAC_RESERVE(allocator, tree->nodes, first + length))
+        return NULL;
+    marks_set_all(&tree->node_marks, 1);
+    return (tac_tree_entry *)(void *)&tree->nodes.items[first];
 }
 
 bool tac_tree_build(tac_tree *tree, const tac_allocator *allocator, tac_tree_entry *items, uint32_t count) {
@@ -75,13 +113,10 @@ bool tac_tree_build(tac_tree *tree, const tac_allocator *allocator, tac_tree_ent
         uint32_t item = items[i].child & ~TAC_TREE_ITEM;
         if (item >= item_limit) item_limit = (size_t)item + 1;
     }
-    /* Every node but the root is at least half full: 1/4 + 1/16 + … of the items. */
-    if (!tree_reserve(tree, allocator, count / 3 + 2, item_limit)) return false;
+    if (!tree_reserve(tree, allocator, most_nodes(count), item_limit)) return false;
 
     tac_tree_clear(tree);
     tree->item_count = count;
-    uint32_t height = 0;
-    while (capacity_at(height) < count) height++;
-    if (count > 0) tree->root = build_node(tree, items, count, height);
+    if (count > 0) tree->root = build_node(tree, items, count, root_height(count));
     return true;
 }

@@ -49,7 +49,7 @@ void tac_characters_remove(tac_physics *physics, uint32_t slot) {
 
 static tac_status set(tac_physics *physics, const tac_entity *entity, const tac_character_def *def) {
     const tac_body *body = body_at(physics, entity->slot);
-    if (body->kind != TAC_BODY_KINEMATIC || body->sensor || body->shape.kind != TAC_CONVEX_CAPSULE) {
+    if (body->kind != TAC_BODY_KINEMATIC || body->sensor || body->shape_kind != TAC_CONVEX_CAPSULE) {
         return tac_entity_refuse(entity, TAC_ERR_WRONG_KIND,
                                  "is not a solid kinematic capsule, so it cannot be a character");
     }

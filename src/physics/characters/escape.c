@@ -42,7 +42,8 @@ static float needed_move(const escape_round *round, const tac_nearby *nearby) {
         return TAC_SKIN - nearby->gap;
 
     /* The solver pushes a dynamic body out too, but only until they touch. The lighter gives way more. */
-    float mass = body_mass(body).mass, own = walker_of(around->physics, around->slot)->character.def.mass;
+    float mass = body_mass(around->physics, body).mass;
+    float own = walker_of(around->physics, around->slot)->character.def.mass;
     return nearby->gap < -TAC_SLOP ? -nearby->gap * mass / (mass + own) : 0;
 }
 

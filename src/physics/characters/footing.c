@@ -27,8 +27,10 @@ static tac_vec3 feel(const tac_surroundings *around, tac_vec3 point, float high,
                     .rotation.w = 1,
                     .direction = vec3_negate(around->up),
                     .length = high - low};
-    tac_search_filter filter = {
-        .mask = body->mask, .wants = is_felt, .context = around, .shell_threshold = body->shell_threshold};
+    tac_search_filter filter = {.mask = body->mask,
+                                .wants = is_felt,
+                                .context = around,
+                                .shell_threshold = traits_of(around->physics, body)->shell_threshold};
     tac_cast_hit hit;
     bool found = tac_cast_nearest(around->physics, &ray, &filter, &hit) && !hit.from_inside;
     return found ? hit.normal : vec3_splat(0);

@@ -39,10 +39,11 @@ static tac_vec3 carry_of(const tac_physics *physics, const tac_walker *walker) {
     const tac_travel *travel = ground_travel(physics, walker);
     if (vec3_is_zero(travel->turn)) return travel->shift;
     const tac_body *ground = body_at(physics, walker->ground_slot);
-    tac_vec3 anchor = body_is_dynamic(ground)
-                          ? walker->character.ground.point
-                          : capsule_heel(&body_at(physics, walker->slot)->shape,
-                                         entity_at(physics, walker->slot)->rotation, world_up(physics));
+    tac_convex capsule = walker_capsule(physics, walker);
+    tac_vec3 anchor =
+        body_is_dynamic(ground)
+            ? walker->character.ground.point
+            : capsule_heel(&capsule, entity_at(physics, walker->slot)->rotation, world_up(physics));
     tac_position pivot = body_pivot_position(ground, entity_at(physics, walker->ground_slot));
     tac_vec3 arm = vec3_add(vec3_add(position_offset(walker->start, pivot), anchor), travel->shift);
     return vec3_add(travel->shift, vec3_sub(quat_rotate(tac_quat_from_turn(travel->turn), arm), arm));
@@ -266,10 +267,10 @@ static bool move(tac_physics *physics, tac_walker *walker) {
     const tac_character *character = &walker->character;
     tac_vec3 shift = own_shift(physics, walker), up = world_up(physics);
     float yaw = character->def.turns_with_ground ? vec3_dot(ground_travel(physics, walker)->turn, up) : 0;
-    const tac_convex *capsule = &body_at(physics, walker->slot)->shape;
+    tac_convex capsule = walker_capsule(physics, walker);
     journey trip = {.walker = walker,
-                    .around = tac_surroundings_begin(physics, walker, capsule, walker->start,
-                                                     float_min(vec3_length(shift), capsule->radius))};
+                    .around = tac_surroundings_begin(physics, walker, &capsule, walker->start,
+                                                     float_min(vec3_length(shift), capsule.radius))};
     /* The step's starts take their closing speeds from this. */
     entity_at(physics, walker->slot)->velocity = walker->velocity;
 

@@ -77,7 +77,7 @@ static tac_vec3 towards_walk(const tac_character *character, tac_vec3 velocity, 
 
 /* What gravity adds in a step. It never slows a fall that is already past the limit. */
 static tac_vec3 sag_of(const tac_physics *physics, const tac_walker *walker, tac_vec3 velocity) {
-    float scale = body_at(physics, walker->slot)->gravity_scale;
+    float scale = traits_of(physics, body_at(physics, walker->slot))->gravity_scale;
     tac_vec3 pull = vec3_scale(physics->settings.gravity, scale * physics->schedule.step_seconds);
     tac_vec3 down = vec3_scale(world_up(physics), -float_sign(scale));
     float room = walker->character.def.max_fall_speed - vec3_dot(velocity, down);
@@ -128,8 +128,8 @@ static void weigh_on_ground(tac_surroundings *around, const tac_walker *walker) 
 
     tac_position point = position_add(walker->start, walker->character.ground.point);
     float bearable = HEAVIEST_LOAD * tac_push_resistance(physics, ground, point, around->up);
-    float load =
-        float_min(walker->character.def.mass, bearable) * body_at(physics, walker->slot)->gravity_scale;
+    float load = float_min(walker->character.def.mass, bearable) *
+                 traits_of(physics, body_at(physics, walker->slot))->gravity_scale;
     exert(around, ground, vec3_scale(physics->settings.gravity, load * physics->schedule.step_seconds),
           point);
 }
@@ -252,8 +252,8 @@ static bool steer(tac_physics *physics, tac_walker *walker) {
 
     if (vec3_length(vec3_sub(walker->velocity, walker->character.carried)) > TAC_TREMBLE)
         tac_islands_wake_with_neighbours(physics, walker->slot);
-    tac_surroundings around =
-        tac_surroundings_begin(physics, walker, &body_at(physics, walker->slot)->shape, walker->start, 0);
+    tac_convex capsule = walker_capsule(physics, walker);
+    tac_surroundings around = tac_surroundings_begin(physics, walker, &capsule, walker->start, 0);
     entity->velocity = deal_with_bodies(&around, walker);
     weigh_on_ground(&around, walker);
     return !around.out_of_memory;

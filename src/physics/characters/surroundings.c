@@ -1,9 +1,9 @@
 #include "physics/characters/surroundings.h"
 
 #include "physics/broadphase/tree_walk.h"
+#include "physics/contacts/encounter.h"
 #include "physics/geometry/gap.h"
 #include "physics/math/trigonometry.h"
-#include "physics/shells/surface.h"
 #include "support/sort.h"
 
 /* A slope that is built at exactly the limit is walkable, however its normal was rounded. */
@@ -130,8 +130,7 @@ static void visit_pieces(gathering *from, tac_box box, tac_piece_visitor *visit)
         return;
     }
     tac_surface surface;
-    tac_surface_make(&surface, &body->shape, body->shell,
-                     body_at(physics, from->around->slot)->shell_threshold);
+    body_surface(body, traits_of(physics, body_at(physics, from->around->slot))->shell_threshold, &surface);
     for (int i = 0; i < surface.count; i++) {
         from->on_shell = i < surface.shell_count;
         visit(from, &(tac_piece){.convex = surface.pieces[i], .rotation.w = 1, .feature = TAC_NO_FEATURE});

@@ -103,9 +103,14 @@ static inline void walker_leave_ground(tac_walker *walker) {
     walker->ground_slot = TAC_NONE;
 }
 
+static inline tac_convex walker_capsule(const tac_physics *physics, const tac_walker *walker) {
+    return body_convex(body_at(physics, walker->slot));
+}
+
 /* With a negative gravity scale no ground holds it. */
 static inline bool walker_is_pulled_up(const tac_physics *physics, const tac_walker *walker) {
-    return body_at(physics, walker->slot)->gravity_scale < 0 && !vec3_is_zero(physics->settings.gravity);
+    return traits_of(physics, body_at(physics, walker->slot))->gravity_scale < 0 &&
+           !vec3_is_zero(physics->settings.gravity);
 }
 
 /* How far its centre moves when it gets this capsule: on the ground, so that its feet stay where they are. */
@@ -114,8 +119,8 @@ static inline tac_vec3 walker_reshape_shift(const tac_physics *physics, const ta
     if (!walker->character.grounded) return vec3_splat(0);
     tac_quat rotation = entity_at(physics, walker->slot)->rotation;
     tac_vec3 up = world_up(physics);
-    return vec3_scale(up, capsule_depth(capsule, rotation, up) -
-                              capsule_depth(&body_at(physics, walker->slot)->shape, rotation, up));
+    tac_convex old = walker_capsule(physics, walker);
+    return vec3_scale(up, capsule_depth(capsule, rotation, up) - capsule_depth(&old, rotation, up));
 }
 
 static inline tac_status walker_check(const tac_physics *physics, uint32_t slot) {

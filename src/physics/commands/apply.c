@@ -28,6 +28,7 @@ void tac_apply_despawn(tac_physics *physics, uint32_t slot) {
     tac_culling_remove(physics, slot);
     tac_geometry_release(body->geometry);
     body->geometry = NULL;
+    tac_bodies_free_traits(&physics->bodies, slot);
     if (body->attached) tac_families_detach(physics, slot);
     if (body->extras != TAC_NONE) {
         tac_extras *extras = extras_at(physics, slot);

@@ -44,25 +44,21 @@ static tac_status set_kind(tac_physics *physics, const tac_entity *entity, tac_b
     return TAC_OK;
 }
 
-static void set_material(tac_physics *physics, uint32_t slot, float friction, float restitution) {
-    tac_body *body = body_at(physics, slot);
-    body->friction = friction;
-    body->restitution = restitution;
-    for (uint32_t edge = body->first_edge; edge != TAC_NONE; edge = edge_next(&physics->pairs, edge)) {
+static void refresh_materials(tac_physics *physics, uint32_t slot) {
+    for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
+         edge = edge_next(&physics->pairs, edge)) {
         tac_manifolds_refresh_material(physics, edge_pair(&physics->pairs, edge));
     }
 }
 
-static tac_status set_mass(const tac_entity *entity, tac_body *body, float mass) {
+static tac_status set_mass(const tac_entity *entity, const tac_body *body, tac_traits *traits, float mass) {
     if (body_is_triangles(body))
         return tac_entity_refuse(entity, TAC_ERR_WRONG_KIND, "has a shape with no volume");
-    tac_body at_unit_density = *body;
-    at_unit_density.density = 1;
-    float volume = body_mass(&at_unit_density).mass;
+    float volume = body_mass_at(body, 1).mass;
     if (!tac_check_range(mass, volume * TAC_MIN_DENSITY, volume * TAC_MAX_DENSITY, "mass")) {
         return tac_fail(TAC_ERR_ARGUMENT, "%s, by the limits of density for this shape", tac_last_error());
     }
-    body->density = float_clamp(mass / volume, TAC_MIN_DENSITY, TAC_MAX_DENSITY);
+    traits->density = float_clamp(mass / volume, TAC_MIN_DENSITY, TAC_MAX_DENSITY);
     return TAC_OK;
 }
 
@@ -77,20 +73,24 @@ static void forget_impulses(tac_physics *physics, uint32_t slot) {
 tac_status tac_properties_apply(tac_physics *physics, tac_entity *entity, const tac_command *command) {
     if (command->kind == TAC_COMMAND_SET_BODY_KIND)
         return set_kind(physics, entity, *(const tac_body_kind *)command->payload);
-    tac_body *body = body_at(physics, entity->slot);
+    tac_traits *traits = tac_bodies_own_traits(&physics->bodies, entity->slot);
     const float *values = command->payload;
-    float old_density = body->density;
+    float old_density = traits->density;
     switch (command->kind) {
-    case TAC_COMMAND_SET_MATERIAL: set_material(physics, entity->slot, values[0], values[1]); break;
-    case TAC_COMMAND_SET_DAMPING:
-        body->linear_damping = values[0];
-        body->angular_damping = values[1];
+    case TAC_COMMAND_SET_MATERIAL:
+        traits->friction = values[0];
+        traits->restitution = values[1];
+        refresh_materials(physics, entity->slot);
         break;
-    case TAC_COMMAND_SET_GRAVITY_SCALE: body->gravity_scale = values[0]; break;
-    case TAC_COMMAND_SET_DENSITY: body->density = values[0]; break;
-    default: TAC_TRY(set_mass(entity, body, values[0]));
+    case TAC_COMMAND_SET_DAMPING:
+        traits->linear_damping = values[0];
+        traits->angular_damping = values[1];
+        break;
+    case TAC_COMMAND_SET_GRAVITY_SCALE: traits->gravity_scale = values[0]; break;
+    case TAC_COMMAND_SET_DENSITY: traits->density = values[0]; break;
+    default: TAC_TRY(set_mass(entity, body_at(physics, entity->slot), traits, values[0]));
     }
-    if (body->density < old_density / 2) forget_impulses(physics, entity->slot);
+    if (traits->density < old_density / 2) forget_impulses(physics, entity->slot);
     store_mark(physics->store, entity, TAC_CHANGE_COLLIDER);
     tac_awake_refresh(physics, entity->slot);
     tac_islands_wake_with_neighbours(physics, entity->slot);
@@ -105,7 +105,8 @@ tac_status tac_physics_set_gravity(tac_physics *physics, tac_vec3 gravity) {
     physics->settings.gravity = gravity;
     for (uint32_t slot = 0; changes && slot < physics->bodies.records.count; slot++) {
         const tac_body *body = body_at(physics, slot);
-        if (body->seen && (body_is_dynamic(body) || body->character) && body->gravity_scale != 0)
+        if (body->seen && (body_is_dynamic(body) || body->character) &&
+            traits_of(physics, body)->gravity_scale != 0)
             tac_islands_wake(physics, slot);
     }
     tac_float_mode_leave(mode);

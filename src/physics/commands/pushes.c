@@ -14,7 +14,7 @@ static tac_vec3 within_speed_limit(tac_dvec3 velocity) {
 
 tac_push tac_push_response(const tac_physics *physics, uint32_t slot, tac_push impulse) {
     const tac_body *body = body_at(physics, slot);
-    tac_mass mass = body_mass(body);
+    tac_mass mass = body_mass(physics, body);
     tac_push change = {.linear =
                            within_speed_limit(dvec3_scale(dvec3_widen(impulse.linear), 1.0 / mass.mass))};
     if (body->lock_rotation) return change;
@@ -30,7 +30,7 @@ float tac_push_resistance(const tac_physics *physics, uint32_t slot, tac_positio
         position_offset(point, body_pivot_position(body_at(physics, slot), entity_at(physics, slot)));
     tac_vec3 lever = vec3_cross(arm, direction);
     /* An impulse of its own mass gives speeds near 1 m/s, which no limit touches. */
-    float mass = body_mass(body_at(physics, slot)).mass;
+    float mass = body_mass(physics, body_at(physics, slot)).mass;
     tac_push change = tac_push_response(physics, slot, (tac_push){.angular = vec3_scale(lever, mass)});
     return mass / (1 + vec3_dot(lever, change.angular));
 }

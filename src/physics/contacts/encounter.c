@@ -5,14 +5,15 @@
 void tac_encounter_begin(tac_encounter *encounter, const tac_physics *physics, const uint32_t slots[2]) {
     const tac_body *bodies[2] = {body_at(physics, slots[0]), body_at(physics, slots[1])};
     const tac_entity *entities[2] = {entity_at(physics, slots[0]), entity_at(physics, slots[1])};
-    encounter->smaller = convex_size(&bodies[1]->shape) < convex_size(&bodies[0]->shape);
+    encounter->smaller = body_size(bodies[1]) < body_size(bodies[0]);
     encounter->origin = entities[encounter->smaller]->position;
     encounter->meeting.by_travel = false;
     for (int side = 0; side < 2; side++) {
         const tac_body *body = bodies[side];
         encounter->slots[side] = slots[side];
         encounter->meeting.frames[side] = frame_of(entities[side], body, encounter->origin);
-        body_surface(body, bodies[1 - side]->shell_threshold, &encounter->meeting.surfaces[side]);
+        float threshold = body_has_shell(body) ? traits_of(physics, bodies[1 - side])->shell_threshold : 0;
+        body_surface(body, threshold, &encounter->meeting.surfaces[side]);
     }
 }
 
@@ -23,7 +24,7 @@ tac_path tac_encounter_path(const tac_physics *physics, uint32_t slot, tac_posit
     tac_path path =
         path_straight(position_offset(carrier->position, origin), carrier->rotation, travel->shift);
     /* A ball's own turning moves none of its surface. */
-    if (head != slot || body_at(physics, slot)->shape.kind != TAC_CONVEX_BALL)
+    if (head != slot || body_at(physics, slot)->shape_kind != TAC_CONVEX_BALL)
         path.carrier.turn = travel->turn;
     path.arrival = physics->awake.movers.items[index].arrival;
     if (path.arrival < 1) {

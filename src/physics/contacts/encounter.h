@@ -14,7 +14,7 @@ typedef struct tac_encounter {
 
 /* A ball is the same whichever way it is turned. */
 static inline tac_frame frame_of(const tac_entity *entity, const tac_body *body, tac_position origin) {
-    tac_quat rotation = body->shape.kind == TAC_CONVEX_BALL ? (tac_quat){0, 0, 0, 1} : entity->rotation;
+    tac_quat rotation = body->shape_kind == TAC_CONVEX_BALL ? (tac_quat){0, 0, 0, 1} : entity->rotation;
     return (tac_frame){position_offset(entity->position, origin), axes_from_quat(rotation)};
 }
 
@@ -23,8 +23,14 @@ static inline void body_surface(const tac_body *body, float threshold, tac_surfa
     if (body->geometry) {
         surface->geometry = body->geometry;
         surface->count = surface->shell_count = 0;
+    } else if (body_has_shell(body)) {
+        tac_convex cuboid = body_convex(body);
+        tac_surface_make(surface, &cuboid, body_shell(body), threshold);
     } else {
-        tac_surface_make(surface, &body->shape, body->shell, threshold);
+        surface->geometry = NULL;
+        surface->count = 1;
+        surface->shell_count = 0;
+        surface->pieces[0] = body_convex(body);
     }
 }
 

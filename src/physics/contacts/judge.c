@@ -118,7 +118,7 @@ static float watch_bodies(const tac_hearing *hearing, tac_pair *pair, const tac_
         if (pair_part(pair, side) != TAC_PART_SHELL) continue;
         tac_meeting bare = encounter->meeting;
         const tac_body *body = body_at(hearing->physics, pair->slots[side]);
-        if (!body->geometry) bare.surfaces[side] = surface_of_piece(body->shape);
+        if (!body->geometry) bare.surfaces[side] = surface_of_piece(body_convex(body));
         float distance = 0;
         if (hearing->in_step) {
             tac_swept_touch swept = tac_surfaces_sweep(bare.surfaces, encounter->paths, &inquiry);

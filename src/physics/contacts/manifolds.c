@@ -58,7 +58,9 @@ static uint32_t take_record(tac_manifolds *manifolds, const tac_allocator *alloc
     return manifolds->records.count++;
 }
 
-static void take_material(tac_manifold *manifold, const tac_body *a, const tac_body *b) {
+static void take_material(const tac_physics *physics, tac_manifold *manifold, const tac_pair *pair) {
+    const tac_traits *a = traits_of(physics, body_at(physics, pair->slots[0]));
+    const tac_traits *b = traits_of(physics, body_at(physics, pair->slots[1]));
     manifold->friction = sqrtf(a->friction * b->friction);
     manifold->restitution = float_max(a->restitution, b->restitution);
     manifold->kind.bounces = manifold->restitution > 0;
@@ -66,8 +68,7 @@ static void take_material(tac_manifold *manifold, const tac_body *a, const tac_b
 
 void tac_manifolds_refresh_material(tac_physics *physics, const tac_pair *pair) {
     for (uint32_t index = pair->manifold; index != TAC_NONE; index = manifold_at(physics, index)->next) {
-        take_material(manifold_at(physics, index), body_at(physics, pair->slots[0]),
-                      body_at(physics, pair->slots[1]));
+        take_material(physics, manifold_at(physics, index), pair);
     }
     tac_manifolds_refresh_listing(physics, pair);
 }
@@ -106,7 +107,7 @@ bool tac_manifolds_add(tac_physics *physics, tac_pair *pair, const tac_manifold 
     *manifold = *draft;
     mark_with_bodies(physics, pair, index);
     manifold->colour = take_colour(a, b);
-    take_material(manifold, a, b);
+    take_material(physics, manifold, pair);
     manifold->next = pair->manifold;
     pair->manifold = index;
     set_listed(physics, pair, index, awake_index(physics, pair->slots[0]) != 0);

@@ -22,8 +22,8 @@ tac_event_side tac_describe_side(const tac_physics *physics, uint32_t slot, bool
     const tac_entity *entity = entity_at(physics, slot);
     return (tac_event_side){.id = entity->id,
                             .parent = parent_id(physics, slot),
-                            .name = entity->name,
-                            .parent_name = head == slot ? NULL : entity_at(physics, head)->name,
+                            .name = entity_name(entity),
+                            .parent_name = head == slot ? NULL : entity_name(entity_at(physics, head)),
                             .tag = entity->tag,
                             .incarnation = entity->incarnation,
                             .part = on_shell ? TAC_PART_SHELL : TAC_PART_BODY,

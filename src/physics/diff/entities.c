@@ -155,8 +155,8 @@ static bool gather(tac_compared *from, uint32_t slot, void *into) {
 void tac_print_entity(tac_line *line, const tac_entity *entity) {
     if (entity->residence == TAC_RESIDENCE_FIXTURE) {
         tac_line_add(line, "a wall");
-    } else if (entity->name) {
-        tac_line_add(line, "%s", entity->name);
+    } else if (entity_name(entity)) {
+        tac_line_add(line, "%s", entity_name(entity));
         tac_line_add(line, " (%s)", tac_id_format(entity->id).text);
     } else {
         tac_line_add(line, "%s", tac_id_format(entity->id).text);

@@ -12,13 +12,13 @@ static bool read_look(const void *self, const tac_entity *entity, tac_look *look
     const tac_physics *physics = self;
     const tac_body *body = body_at(physics, entity->slot);
     if (!body->seen) return false;
-    tac_shape shape = body->geometry ? tac_shape_of(body->geometry) : tac_shape_of_convex(&body->shape);
+    tac_shape shape = tac_body_shape(body);
     *look = (tac_look){.body = body->dynamic_at_home ? TAC_BODY_DYNAMIC : body->kind,
                        .shape = (uint8_t)shape.type,
-                       .shell = (uint8_t)body->shell.type,
+                       .shell = body->shell_type,
                        .sensor = body->sensor,
                        .disabled = !body->present,
-                       .shell_scale = body->shell.scale,
+                       .shell_scale = body->shell_scale,
                        .parent = parent_id(physics, entity->slot),
                        .geometry = body->geometry};
     look->size_count = tac_display_sizes(&shape, look->sizes);
@@ -27,7 +27,7 @@ static bool read_look(const void *self, const tac_entity *entity, tac_look *look
         look->centre = vec3_scale(vec3_add(bounds.min, bounds.max), 0.5F);
         look->half = vec3_scale(vec3_sub(bounds.max, bounds.min), 0.5F);
     } else {
-        look->half = vec3_splat(body_core_reach(body, 1) + body->shape.radius);
+        look->half = vec3_splat(body_core_reach(body, 1) + body->radius);
     }
     return true;
 }

@@ -43,7 +43,7 @@ static void code_pose(tac_codec *codec, tac_pose *pose) {
 static void code_form(const coder *with, tac_form *form) {
     tac_codec *codec = with->codec;
     tac_body body = form_as_body(form);
-    tac_shape shape = body.geometry ? tac_shape_of(body.geometry) : tac_shape_of_convex(&body.shape);
+    tac_shape shape = tac_body_shape(&body);
     tac_code_shape(with->physics, codec, &with->physics->transfer.geometries, &shape);
     TAC_CODEC_CHECK(codec, tac_check_shape(&shape));
     tac_code_shell(codec, &form->shell, &shape);

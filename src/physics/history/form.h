@@ -28,15 +28,18 @@ static inline tac_pose pose_of(const tac_entity *entity) {
 }
 
 static inline tac_form form_of(const tac_body *body) {
-    return (tac_form){body->geometry,   body->shape.half, body->shape.radius,
-                      body->shape.kind, body->shell,      body_tree_group(body)};
+    return (tac_form){body->geometry,   body->half,           body->radius, (tac_convex_kind)body->shape_kind,
+                      body_shell(body), body_tree_group(body)};
 }
 
 /* As much of a body as its surface and its bounds are made from. */
 static inline tac_body form_as_body(const tac_form *form) {
-    return (tac_body){.shape = {.kind = form->kind, .half = form->half, .radius = form->radius},
-                      .geometry = form->geometry,
-                      .shell = form->shell};
+    return (tac_body){.geometry = form->geometry,
+                      .half = form->half,
+                      .radius = form->radius,
+                      .shape_kind = (uint8_t)form->kind,
+                      .shell_type = (uint8_t)form->shell.type,
+                      .shell_scale = form->shell.scale};
 }
 
 static inline tac_box form_box(const tac_form *form, const tac_pose *pose) {

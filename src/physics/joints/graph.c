@@ -117,14 +117,15 @@ static void refresh_activity(tac_physics *physics, uint32_t index) {
     }
 }
 
-static float movable_mass(const tac_body *body) {
-    return body_is_dynamic(body) && !body->culled ? body_mass(body).mass : 0;
+static float movable_mass(const tac_physics *physics, uint32_t slot) {
+    const tac_body *body = body_at(physics, slot);
+    return body_is_dynamic(body) && !body->culled ? body_mass(physics, body).mass : 0;
 }
 
 void tac_joints_refresh(tac_physics *physics, uint32_t slot) {
     uint32_t edge = first_joint_edge(physics, slot);
     if (edge == TAC_NONE) return;
-    float mass = movable_mass(body_at(physics, slot));
+    float mass = movable_mass(physics, slot);
     for (; edge != TAC_NONE; edge = next_joint_edge(physics, edge)) {
         tac_joint *joint = edge_joint(physics, edge);
         /* Warm starting a body with what held a heavier one would fling it away. */
@@ -153,7 +154,7 @@ void tac_joints_add(tac_physics *physics, const tac_joint_spec *spec) {
     *joint = (tac_joint){.spec = *spec, .active = TAC_NONE};
     for (uint32_t side = 0; side < 2; side++) {
         joint->slots[side] = tac_store_find(physics->store, spec->entities[side])->slot;
-        joint->masses[side] = movable_mass(body_at(physics, joint->slots[side]));
+        joint->masses[side] = movable_mass(physics, joint->slots[side]);
         attach_side(physics, index, side);
     }
     file_by_id(joints, index);

@@ -88,7 +88,7 @@ void tac_search_around(const tac_physics *physics, const tac_surface *surface, t
             if (!find_target(physics, filter, source, item, &target)) continue;
             const tac_body *body = target.body;
             const tac_entity *entity = target.entity;
-            tac_position origin = own_size <= convex_size(&body->shape) ? position : entity->position;
+            tac_position origin = own_size <= body_size(body) ? position : entity->position;
             meeting.frames[0].origin = position_offset(position, origin);
             meeting.frames[1] = frame_of(entity, body, origin);
             body_surface(body, filter->shell_threshold, &meeting.surfaces[1]);

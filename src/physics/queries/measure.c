@@ -50,7 +50,7 @@ tac_status tac_physics_sphere_margin(tac_physics *physics, tac_id id, tac_positi
 
     tac_float_mode mode = tac_float_mode_enter();
     tac_vec3 local = quat_rotate(quat_inverse(entity->rotation), position_offset(centre, entity->position));
-    tac_shell_form form = {body->shell, body->shape.half, vec3_splat(1)};
+    tac_shell_form form = {body_shell(body), body->half, vec3_splat(1)};
     tac_status status = tac_shell_sphere_margin(&form, local, radius, margin);
     tac_float_mode_leave(mode);
     return status;

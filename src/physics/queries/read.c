@@ -18,17 +18,17 @@ static uint32_t ticks_until(const tac_physics *physics, uint64_t tick) {
 
 tac_collider_def tac_collider_of(const tac_physics *physics, uint32_t slot) {
     const tac_body *body = body_at(physics, slot);
+    const tac_traits *traits = traits_of(physics, body);
     tac_collider_def def = {.body = body->dynamic_at_home ? TAC_BODY_DYNAMIC : body->kind,
-                            .shape = body->geometry ? tac_shape_of(body->geometry)
-                                                    : tac_shape_of_convex(&body->shape),
-                            .shell = body->shell,
-                            .shell_threshold = body->shell_threshold,
-                            .density = body->density,
-                            .friction = body->friction,
-                            .restitution = body->restitution,
-                            .linear_damping = body->linear_damping,
-                            .angular_damping = body->angular_damping,
-                            .gravity_scale = body->gravity_scale,
+                            .shape = tac_body_shape(body),
+                            .shell = body_shell(body),
+                            .shell_threshold = traits->shell_threshold,
+                            .density = traits->density,
+                            .friction = traits->friction,
+                            .restitution = traits->restitution,
+                            .linear_damping = traits->linear_damping,
+                            .angular_damping = traits->angular_damping,
+                            .gravity_scale = traits->gravity_scale,
                             .group = body->group,
                             .mask = body->mask,
                             .source_ticks = TAC_FOR_EVER,
@@ -67,7 +67,7 @@ tac_status tac_physics_read_body(tac_physics *physics, tac_id id, tac_body_state
     const tac_body *body = body_at(physics, slot);
 
     tac_float_mode mode = tac_float_mode_enter();
-    tac_body_state read = {.mass = body_is_dynamic(body) ? body_mass(body).mass : 0,
+    tac_body_state read = {.mass = body_is_dynamic(body) ? body_mass(physics, body).mass : 0,
                            .centre_of_mass = body_pivot(body),
                            .asleep = body_is_asleep(physics, slot),
                            .culled = body->culled,

@@ -9,7 +9,7 @@ static const tac_shell NO_SHELL = {TAC_SHELL_NONE, TAC_DEFAULT_SHELL_SCALE};
 
 void tac_reshape_shell(tac_physics *physics, uint32_t slot, tac_shell shell) {
     tac_history_note_form(physics, slot);
-    body_at(physics, slot)->shell = shell;
+    body_take_shell(body_at(physics, slot), shell);
     store_mark(physics->store, entity_at(physics, slot), TAC_CHANGE_COLLIDER);
     tac_awake_refresh(physics, slot);
     tac_pairs_refresh_shells(physics, slot);
@@ -29,7 +29,7 @@ static void cancel_settling(tac_physics *physics, uint32_t slot) {
 /* Whether the shell that is up, and one that is settling, stay within the size limit around a new cuboid. */
 static bool shells_fit(const tac_physics *physics, uint32_t slot, tac_vec3 half_extents) {
     const tac_body *body = body_at(physics, slot);
-    return (!body_has_shell(body) || tac_check_shell(body->shell, half_extents)) &&
+    return (!body_has_shell(body) || tac_check_shell(body_shell(body), half_extents)) &&
            (!is_settling(physics, slot) ||
             tac_check_shell(extras_at(physics, slot)->settling_shell, half_extents));
 }
@@ -54,17 +54,17 @@ tac_status tac_reshape_set_shape(tac_physics *physics, uint32_t slot, const tac_
     if (body->character) warn_character(physics, slot, shape);
     tac_body_take_shape(body, shape);
     if (body_is_triangles(body)) tac_pairs_end_ruled_out(physics, slot, TAC_REASON_RESHAPED);
-    tac_reshape_shell(physics, slot, cuboid ? body->shell : NO_SHELL);
+    tac_reshape_shell(physics, slot, cuboid ? body_shell(body) : NO_SHELL);
     return TAC_OK;
 }
 
 tac_status tac_reshape_raise_shell(tac_physics *physics, uint32_t slot, tac_shell shell, uint32_t settle) {
     const tac_body *body = body_at(physics, slot);
-    if (body->geometry || body->shape.kind != TAC_CONVEX_CUBOID) {
+    if (body->geometry || body->shape_kind != TAC_CONVEX_CUBOID) {
         return tac_entity_refuse(entity_at(physics, slot), TAC_ERR_WRONG_KIND,
                                  "is not a cuboid, and only a cuboid can have a shell");
     }
-    if (!tac_check_shell(shell, body->shape.half)) return TAC_ERR_ARGUMENT;
+    if (!tac_check_shell(shell, body->half)) return TAC_ERR_ARGUMENT;
     if (settle == 0) {
         cancel_settling(physics, slot);
         tac_reshape_shell(physics, slot, shell);

@@ -18,7 +18,7 @@ typedef struct standing {
 #define STANDING_FLAGS(X) X(culled) X(dynamic_at_home) X(orphan) X(arms_now) X(meets_source_now)
 
 static void code_wall(tac_physics *physics, tac_codec *codec, uint32_t slot) {
-    tac_vec3 half = body_at(physics, slot)->shape.half;
+    tac_vec3 half = body_at(physics, slot)->half;
     tac_code_vec3(codec, &half, 2 * (float)TAC_MAX_COORDINATE, "wall");
     if (tac_codec_require(codec, vec3_smallest(half) >= TAC_MIN_SIZE, "wall: is too thin") &&
         codec_reads(codec))

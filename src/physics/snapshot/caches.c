@@ -7,7 +7,8 @@
 #include "physics/commands/disturb.h"
 #include "physics/snapshot/snapshot.h"
 
-_Static_assert(sizeof(tac_body) == 112, "a snapshot must code what a body has gained");
+_Static_assert(sizeof(tac_body) == 64, "a snapshot must code what a body has gained");
+_Static_assert(sizeof(tac_traits) == 32, "a snapshot must code what the traits have gained");
 _Static_assert(sizeof(tac_extras) == 224, "a snapshot must code what the extras have gained");
 _Static_assert(sizeof(tac_mover) == 136, "code_mover must code what a mover has gained");
 

@@ -14,7 +14,7 @@ static void code_name(const tac_physics *physics, tac_codec *codec, const char *
     if (!codec_reads(codec) || slot == TAC_NONE) return;
     if (tac_codec_require(codec, slot < physics->store->slot_count && !body_at(physics, slot)->found,
                           "an event's name is gone"))
-        *name = entity_at(physics, slot)->name;
+        *name = entity_name(entity_at(physics, slot));
 }
 
 static void code_side(const tac_physics *physics, tac_codec *codec, tac_event_side *side) {

@@ -44,11 +44,12 @@ static uint64_t hash_body(uint64_t hash, const tac_physics *physics, uint32_t sl
     const bool flags[] = {body->sensor, body->lock_rotation, body->events,   body->cullable,
                           body->focus,  body->has_source,    body->has_move, body->enabled,
                           body->armed,  body->culled,        body->bullet,   body->dynamic_at_home};
-    const float numbers[] = {body->shape.radius,    body->shell_threshold, body->friction,
-                             body->restitution,     body->density,         body->linear_damping,
-                             body->angular_damping, body->gravity_scale};
-    hash = hash_word(hash_word(hash_word(hash, slot), body->kind), body->shape.kind);
-    hash = hash_shell(hash_vec3(hash, body->shape.half), body->shell);
+    const tac_traits *traits = traits_of(physics, body);
+    const float numbers[] = {
+        body->radius,    traits->shell_threshold, traits->friction,        traits->restitution,
+        traits->density, traits->linear_damping,  traits->angular_damping, traits->gravity_scale};
+    hash = hash_word(hash_word(hash_word(hash, slot), body->kind), body->shape_kind);
+    hash = hash_shell(hash_vec3(hash, body->half), body_shell(body));
     if (body->geometry) hash = hash_geometry(hash, body->geometry);
     hash = hash_word(hash_word(hash, body->group), body->mask);
     hash = hash_floats(hash_flags(hash, flags, TAC_COUNT_OF(flags)), numbers, TAC_COUNT_OF(numbers));

@@ -34,6 +34,8 @@ static void list_bodies(tac_inventory *inventory, tac_physics *physics) {
     TAC_LIST_HELD(inventory, bodies->records, &bodies->marks, &GEOMETRIES);
     TAC_LIST_MARKED(inventory, bodies->extras, bodies->extras_marks);
     TAC_LIST_VALUE(inventory, bodies->first_free_extras);
+    TAC_LIST_MARKED(inventory, bodies->traits, bodies->traits_marks);
+    TAC_LIST_VALUE(inventory, bodies->first_free_traits);
     TAC_LIST_ARRAY(inventory, bodies->unseen);
     TAC_LIST_ARRAY(inventory, bodies->forced);
     TAC_LIST_ARRAY(inventory, bodies->disturbed);

@@ -1,8 +1,8 @@
 /* What physics tells a rollback: where its lasting state is, and which records have changed.
  *
  * An awake body and an active pair, with its manifolds, count as changed, so a step marks nothing but what
- * joins them. Whatever writes any other record of a body, extras, a pair, a manifold or a tree must mark it,
- * on the leading thread. tac_rollback_audit finds a write that does not. */
+ * joins them. Whatever writes any other record of a body, extras, traits, a pair, a manifold or a tree must
+ * mark it, on the leading thread. tac_rollback_audit finds a write that does not. */
 #pragma once
 
 #include <tactus/physics.h>

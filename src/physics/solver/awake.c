@@ -35,20 +35,21 @@ void tac_awake_release(tac_awake *awake, const tac_allocator *allocator) {
 }
 
 static tac_body_constants constants_of(const tac_physics *physics, const tac_body *body) {
-    bool ball = body->shape.kind == TAC_CONVEX_BALL;
+    bool ball = body->shape_kind == TAC_CONVEX_BALL;
     float off_centre = vec3_length(body_pivot(body));
     tac_body_constants constants = {.max_speed = TAC_MAX_PATH_SPEED,
                                     .max_spin =
                                         ball ? MAX_BALL_SPIN : MAX_TURN * (float)physics->settings.step_rate,
                                     .core_reach = body_core_reach(body, GREATEST_SWELL) + off_centre,
-                                    .reach = body_core_reach(body, 1) + off_centre + body->shape.radius};
+                                    .reach = body_core_reach(body, 1) + off_centre + body->radius};
     if (!body_is_dynamic(body)) return constants;
 
-    tac_mass mass = body_mass(body);
+    tac_mass mass = body_mass(physics, body);
+    const tac_traits *traits = traits_of(physics, body);
     constants.inverse_mass = 1 / mass.mass;
-    constants.gravity_scale = body->gravity_scale;
-    constants.linear_damping = body->linear_damping;
-    constants.angular_damping = body->angular_damping;
+    constants.gravity_scale = traits->gravity_scale;
+    constants.linear_damping = traits->linear_damping;
+    constants.angular_damping = traits->angular_damping;
     if (body->lock_rotation) return constants;
 
     tac_vec3 inertia = vec3_max(mass.inertia, vec3_splat(LEAST_INERTIA_PART * vec3_largest(mass.inertia)));

@@ -39,8 +39,8 @@ static void give_back_gravity(tac_physics *physics, uint32_t slot, float lost_ti
     if (body->colours != 0 || body_is_joined(physics, slot)) return;
     tac_entity *entity = entity_at(physics, slot);
     float seconds = lost_time * physics->schedule.step_seconds;
-    entity->velocity =
-        vec3_add_scaled(entity->velocity, physics->settings.gravity, -body->gravity_scale * seconds);
+    entity->velocity = vec3_add_scaled(entity->velocity, physics->settings.gravity,
+                                       -traits_of(physics, body)->gravity_scale * seconds);
 }
 
 /* A bullet goes on with what it hit, or that might be gone by the next step. */

@@ -198,10 +198,10 @@ void tac_record_restore_extras(tac_physics *physics, uint32_t slot, const tac_bo
 
 static bool is_reshaped(const tac_body *body, const tac_collider_def *def) {
     tac_convex shape = tac_convex_of_shape(&def->shape);
-    bool same_shell = body->shell.type == def->shell.type &&
-                      (!body_has_shell(body) || body->shell.scale == def->shell.scale);
-    return !same_shell || body->shape.kind != shape.kind || body->shape.radius != shape.radius ||
-           !vec3_is_zero(vec3_sub(body->shape.half, shape.half));
+    bool same_shell = body->shell_type == def->shell.type &&
+                      (!body_has_shell(body) || body->shell_scale == def->shell.scale);
+    return !same_shell || body->shape_kind != shape.kind || body->radius != shape.radius ||
+           !vec3_is_zero(vec3_sub(body->half, shape.half));
 }
 
 static void admit_body(tac_physics *physics, tac_entity *arrival, const tac_body_record *record) {

@@ -7,7 +7,7 @@
 static const float LARGEST_SWELL = 2;
 
 static float reach_of(const tac_body *body) {
-    return body_core_reach(body, LARGEST_SWELL) + body->shape.radius;
+    return body_core_reach(body, LARGEST_SWELL) + body->radius;
 }
 
 static tac_box family_bounds(const tac_physics *physics, const tac_entity *head) {
