@@ -1,4 +1,5 @@
 /* A bad scene is refused before anything runs, with its file, place and cause. */
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/support/command.h"
@@ -19,6 +20,11 @@ TEST(unknown_words_suggest_the_nearest) {
     EXPECT_BAD_ENTITY("'shape': {'type': 'cube'}", "did you mean 'cuboid'?");
     EXPECT_BAD_ACTION("'op': 'teleprot'", "actions[0].op", "did you mean 'teleport'?");
     EXPECT_BAD_ACTION("'op': 'drop_shell', 'id': 'a', 'settle': 1", "unknown key 'settle'", "grace");
+}
+
+TEST(a_word_that_is_like_none_gets_the_whole_list) {
+    EXPECT_BAD_ENTITY("'xyz': 1", "known here: id, position, rotation", "repeat)");
+    EXPECT(!strstr(TACTUS("run", save_scene("{'entities': [{'pos': 1}]}")).err, "known here"));
 }
 
 TEST(broken_syntax_is_placed_at_the_slip) {

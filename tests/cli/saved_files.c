@@ -1,4 +1,5 @@
 /* Files as people save them read as the clean file does. */
+#include <stdio.h>
 #include <uchar.h>
 
 #include "cli/support/lines.h"
@@ -31,11 +32,24 @@ static const char *save_utf16(const char16_t *text, bool big_endian) {
     return save_bytes(bytes, 2 * count);
 }
 
+static const char *save_utf32(const char32_t *text, bool big_endian) {
+    size_t count = 0;
+    while (text[count]) count++;
+    unsigned char *bytes = lasting_memory(4 * count);
+    for (size_t i = 0; i < 4 * count; i++) {
+        char32_t unit = text[i / 4] == '\'' ? '"' : text[i / 4];
+        bytes[i] = (unsigned char)(unit >> 8 * (big_endian ? 3 - i % 4 : i % 4));
+    }
+    return save_bytes(bytes, 4 * count);
+}
+
 TEST(any_unicode_encoding_reads_the_same) {
     expect_as_clean(play("\xEF\xBB\xBF" CLEAN));
     for (int big_endian = 0; big_endian < 2; big_endian++) {
         expect_as_clean(play_file(save_utf16(u"\uFEFF" CLEAN, big_endian)));
         expect_as_clean(play_file(save_utf16(u"" CLEAN, big_endian)));
+        expect_as_clean(play_file(save_utf32(U"\uFEFF" CLEAN, big_endian)));
+        expect_as_clean(play_file(save_utf32(U"" CLEAN, big_endian)));
     }
 }
 
@@ -55,6 +69,38 @@ TEST(a_file_as_typed_by_hand_reads_the_same) {
              "{'id': 'hat', 'parent': 'b\\u00e4ll \\ud83c\\udfc0'},\r\n"
              "{'id': 'b\u00e4ll \U0001F3C0', 'position': [-0.0, 1.2, 0], 'tag': 1e3, 'data': null},],\r\n"
              "'ticks': 1e1, 'world': {'tick_rate': 20.0, 'sleep': null}, 'version': 1.0,} // The end"));
+}
+
+TEST(a_schema_for_editors_is_passed_over) {
+    expect_as_clean(play(json("{'$schema': 'nowhere/scene.schema.json', %s", &CLEAN[1])));
+}
+
+TEST(a_rotation_typed_to_a_few_digits_is_normalised) {
+    const char *state = state_of(play_in_space(0, "{'id': 'a', 'rotation': [0, 0.71, 0, 0.71]}", ""), "a");
+    EXPECT_NEAR(number_in(state, "rotation", 1), 0.70710678, 1e-7);
+    EXPECT_NEAR(number_in(state, "rotation", 3), 0.70710678, 1e-7);
+}
+
+static const char *results_with_mesh(const char *keys) {
+    outcome got = play_in_space(1, json("{'id': 'a', 'body': 'static', 'shape': {'type': 'mesh', %s}}", keys),
+                                ray_down("r", 0.5, 1.5));
+    EXPECT_TEXT(hit_of(got, "r"), "'distance':9,");
+    return results_of(got);
+}
+
+/* Their lists of numbers have a reader of their own, and so have OBJ files. */
+TEST(a_mesh_reads_the_same_however_it_is_typed_or_saved) {
+    const char *clean =
+        results_with_mesh("'vertices': [[0, 1, 0], [0, 1, 2], [2, 1, 2]], 'triangles': [[0, 1, 2]]");
+    assert_string_equal(
+        results_with_mesh("'vertices': [ // ]\r\n[0, 1.0, 0,], /* [ */ [0, 1, 2e0], [2, 1, 2],],"
+                          "'triangles': [[0.0, 1e0, 2,],\r\n], 'file': null"),
+        clean);
+    for (int big_endian = 0; big_endian < 2; big_endian++) {
+        const char *saved = save_utf16(u"\uFEFFv 0 1 0\r\nv 0 1 2\r\nv 2 1 2\r\nf 1 2 3\r\n", big_endian);
+        EXPECT(rename(saved, path_beside_scene("wide.obj")) == 0);
+        assert_string_equal(results_with_mesh("'file': 'wide.obj'"), clean);
+    }
 }
 
 TEST(a_dash_reads_standard_input) {

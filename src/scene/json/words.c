@@ -8,8 +8,11 @@
 
 enum {
     MAX_WORD_SIZE = 80, /* Bytes of a word that are compared and shown. */
-    MAX_LISTED = 8      /* A table of up to this many names is listed in full. */
+    SHORT_TABLE = 8     /* A table of up to this many names is always listed. */
 };
+
+/* A word that is less like its nearest name than this is no slip of it, so a long table is listed too. */
+static const double LIKENESS_OF_A_SLIP = 0.25;
 
 static const char *const *row_at(tac_words words, size_t index) {
     return (const void *)((const char *)words.rows + index * words.row_size);
@@ -45,38 +48,41 @@ static size_t letters_in_common(const char *word, size_t word_size, const char *
     return common[word_size];
 }
 
-/* Likeness is the share of letters in common. Unlike a count of edits, it leads from "pos" to "position" and
- * not to some other short name. */
-static const char *nearest(tac_words words, const char *word) {
+/* The share of letters in common, from 0 to a half. Unlike a count of edits, it leads from "pos" to
+ * "position" and not to some other short name. */
+static double likeness(const char *word, const char *name) {
     size_t word_size = strnlen(word, MAX_WORD_SIZE);
-    const char *best = "";
-    double best_likeness = -1;
-    for (size_t i = 0; *row_at(words, i); i++) {
-        const char *name = *row_at(words, i);
-        double likeness =
-            (double)letters_in_common(word, word_size, name) / (double)(word_size + strlen(name));
-        if (likeness <= best_likeness) continue;
-        best = name;
-        best_likeness = likeness;
+    return (double)letters_in_common(word, word_size, name) / (double)(word_size + strlen(name));
+}
+
+static const char *nearest(tac_words words, const char *word) {
+    const char *best = *row_at(words, 0);
+    for (size_t i = 1; *row_at(words, i); i++) {
+        if (likeness(word, *row_at(words, i)) > likeness(word, best)) best = *row_at(words, i);
     }
     return best;
 }
 
-/* Writes " (known here: a, b, c)", or nothing for a long table. */
-static void list_names(tac_words words, char *list, size_t capacity) {
+static size_t count_names(tac_words words) {
     size_t count = 0;
     while (*row_at(words, count)) count++;
-    if (count > MAX_LISTED) return;
-    for (size_t i = 0; i < count; i++) {
+    return count;
+}
+
+/* Writes " (known here: a, b, c)". */
+static void list_names(tac_words words, char *list, size_t capacity) {
+    for (size_t i = 0; *row_at(words, i); i++) {
         size_t used = strlen(list);
         (void)snprintf(list + used, capacity - used, "%s%s%s", i == 0 ? " (known here: " : ", ",
-                       *row_at(words, i), i + 1 == count ? ")" : "");
+                       *row_at(words, i), *row_at(words, i + 1) ? "" : ")");
     }
 }
 
 bool tac_refuse_word(tac_fault *fault, tac_words words, const char *kind, const char *word) {
-    char list[MAX_LISTED * MAX_WORD_SIZE] = "";
-    list_names(words, list, sizeof list);
-    return tac_refuse(fault, "unknown %s \"%.*s\"; did you mean \"%s\"?%s", kind, MAX_WORD_SIZE, word,
-                      nearest(words, word), list);
+    const char *meant = nearest(words, word);
+    char list[TAC_CAUSE_SIZE] = "";
+    if (count_names(words) <= SHORT_TABLE || likeness(word, meant) < LIKENESS_OF_A_SLIP)
+        list_names(words, list, sizeof list);
+    return tac_refuse(fault, "unknown %s \"%.*s\"; did you mean \"%s\"?%s", kind, MAX_WORD_SIZE, word, meant,
+                      list);
 }

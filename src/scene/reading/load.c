@@ -54,7 +54,13 @@ static uint64_t with_piece(const loader *load, uint64_t digest) {
     return hash_word(digest + TAC_HASH_SEED, load->scanner.text.digest);
 }
 
-/* The version, the ticks and the world */
+/* The schema, the version, the ticks and the world */
+
+/* It is for editors. */
+static bool pass_over_schema(loader *load, const json_t *value, uint32_t index) {
+    (void)index;
+    return json_is_string(value) || tac_refuse_type(load->fault, value, "text in quotes");
+}
 
 static bool load_version(loader *load, const json_t *value, uint32_t index) {
     (void)index;
@@ -212,8 +218,13 @@ typedef struct section {
 } section;
 
 static const section SECTIONS[] = {
-    {"version", load_version, false}, {"world", load_world, false},   {"ticks", load_ticks, false},
-    {"entities", load_entity, true},  {"actions", load_action, true}, {.name = NULL},
+    {"version", load_version, false},
+    {"world", load_world, false},
+    {"ticks", load_ticks, false},
+    {"entities", load_entity, true},
+    {"actions", load_action, true},
+    {"$schema", pass_over_schema, false},
+    {.name = NULL},
 };
 
 /* Frees the piece that was read last, and gives a fault in it its line. */
