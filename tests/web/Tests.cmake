@@ -1,12 +1,12 @@
-# Each web/test/NAME.test.js is the test web/NAME. Those in web/test/browser/ need Chromium, and would only show a
-# sanitizer more of the same.
+# Each web/test/NAME.test.js is the test web/NAME. Those in web/test/browser/ need Chromium. They and the
+# schema's many runs would only show a sanitizer more of the same.
 tactus_module(test_web_yard yard web/yard.c)
 set_target_properties(test_web_yard PROPERTIES LIBRARY_OUTPUT_DIRECTORY web)
 
 set(web "${PROJECT_SOURCE_DIR}/web")
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${web}/test" "${web}/test/*.test.js" "${web}/test/browser/*.test.js")
 if(TACTUS_SANITIZE)
-    list(FILTER scripts EXCLUDE REGEX "^browser/")
+    list(FILTER scripts EXCLUDE REGEX "^(browser/|schema)")
 endif()
 if(NOT TACTUS_BUILD_EXAMPLES)
     list(REMOVE_ITEM scripts browser/games.test.js)
