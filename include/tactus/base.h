@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TAC_VERSION "0.1.0"
+#define TAC_VERSION "1.0.0"
 
 #ifdef __cplusplus
 #define TAC_LINKAGE extern "C"

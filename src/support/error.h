@@ -6,8 +6,15 @@
 
 enum { TAC_MESSAGE_SIZE = 320 };
 
+/* Has a function's format checked. To MinGW's GCC, `printf` means Microsoft's, which we do not link. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define TAC_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
+#define TAC_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
+
 /* Sets the thread's last error and returns `status`. The arguments may include the last error itself. */
-__attribute__((format(printf, 2, 3), cold)) tac_status tac_fail(tac_status status, const char *format, ...);
+TAC_PRINTF(2, 3) __attribute__((cold)) tac_status tac_fail(tac_status status, const char *format, ...);
 
 /* Returns from the calling function if `call` gives an error. */
 #define TAC_TRY(call)                      \

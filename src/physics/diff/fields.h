@@ -1,7 +1,7 @@
 /* Comparing two structs by a table of their fields, bit for bit. */
 #pragma once
 
-#include <tactus/base.h>
+#include "support/error.h"
 
 /* The line that is being written. It has room for two names and their ids. */
 typedef struct tac_line {
@@ -11,7 +11,7 @@ typedef struct tac_line {
     char text[4096];
 } tac_line;
 
-__attribute__((format(printf, 2, 3))) void tac_line_add(tac_line *line, const char *format, ...);
+TAC_PRINTF(2, 3) void tac_line_add(tac_line *line, const char *format, ...);
 void tac_line_end(tac_line *line);
 
 typedef enum tac_field_type {
