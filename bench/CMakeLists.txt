@@ -1,10 +1,18 @@
 # The benchmarks that a scene file cannot express. Their seeded random numbers are those of the tests.
+
+# Optimising each at link time takes as long as compiling physics. `make bench` builds without the tests.
+function(optimise_benchmark target)
+    if(NOT TACTUS_BUILD_TESTS)
+        tactus_optimise_at_link_time(${target})
+    endif()
+endfunction()
+
 foreach(name living worlds)
     add_executable(bench_${name} ${name}.c)
     set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
     target_include_directories(bench_${name} PRIVATE ../tests)
     target_link_libraries(bench_${name} PRIVATE tactus::tactus)
-    tactus_optimise_at_link_time(bench_${name})
+    optimise_benchmark(bench_${name})
 endforeach()
 
 if(TACTUS_BUILD_COMMAND)
@@ -12,7 +20,7 @@ if(TACTUS_BUILD_COMMAND)
     set_target_properties(bench_saving PROPERTIES OUTPUT_NAME saving)
     target_include_directories(bench_saving PRIVATE ../src)
     target_link_libraries(bench_saving PRIVATE tactus::scene)
-    tactus_optimise_at_link_time(bench_saving)
+    optimise_benchmark(bench_saving)
 
     tactus_module(bench_wander wander wander.c)
     target_include_directories(bench_wander PRIVATE ../tests)

@@ -28,6 +28,7 @@ function(add_test_folder folder pattern)
         add_executable(${target} ${program})
         set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder})
         target_link_libraries(${target} PRIVATE ${libraries})
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>) # Most take longer to compile than to run.
         if(folder MATCHES "^(cli|node|cluster)$")
             add_dependencies(${target} tactus_command)
         endif()

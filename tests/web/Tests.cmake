@@ -23,6 +23,7 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES
         FIXTURES_REQUIRED node_modules ENVIRONMENT "TACTUS_BUILD=${PROJECT_BINARY_DIR}")
     if(script MATCHES "^browser/")
-        set_tests_properties(${name} PROPERTIES RESOURCE_LOCK browser) # Software WebGL takes every core.
+        # Software WebGL takes every core, so they take turns, and start early so as not to be left for last.
+        set_tests_properties(${name} PROPERTIES RESOURCE_LOCK browser COST 50)
     endif()
 endforeach()
