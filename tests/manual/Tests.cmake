@@ -1,7 +1,7 @@
 # Each manual/test_NAME.py holds the README, the manual or the man page to the product, as the test manual/NAME.
 set(environment
     "TACTUS_COMMAND=$<TARGET_FILE:tactus_command>"
-    "TACTUS_LIBRARIES=$<TARGET_FILE:tactus_physics>:$<TARGET_FILE:tactus_core>"
+    "TACTUS_LIBRARY=$<TARGET_FILE:tactus::tactus>"
     "CC=${CMAKE_C_COMPILER}")
 file(GLOB scripts CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/test_*.py")
 foreach(script IN LISTS scripts)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,13 +24,28 @@ def sources(*folders: str) -> Iterator[Path]:
         )
 
 
-def blocks(language: str) -> Iterator[tuple[Path, int, str]]:
-    """Yield the page, the first line and the text of each fenced block in that language."""
-    for page in PAGES:
-        text = read(page)
-        for block in FENCED.finditer(text):
-            if block[1] == language:
-                yield page, text.count("\n", 0, block.start(2)) + 1, block[2]
+@dataclass
+class Block:
+    """A fenced block of a page."""
+
+    page: Path
+    line: int
+    language: str
+    text: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.page.name}:{self.line}"
+
+
+def blocks(language: str | None = None) -> list[Block]:
+    """Return the blocks of all pages, or only those in one language."""
+    return [
+        Block(page, found.string.count("\n", 0, found.start(2)) + 1, found[1], found[2])
+        for page in PAGES
+        for found in FENCED.finditer(read(page))
+        if language in {None, found[1]}
+    ]
 
 
 def prose(page: Path) -> str:

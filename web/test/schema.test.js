@@ -120,6 +120,14 @@ test("every scene of the examples and the tests is valid", () => {
         assert.ok(isValid(readJson(path)), `${path}: ${ajv.errorsText(isValid.errors)}`);
 });
 
+test("every scene in the manual is valid", () => {
+    const pages = filesIn(`${ROOT}docs/`, /\.md$/).map((path) => readFileSync(path, "utf8"));
+    const scenes = [...pages.join("").matchAll(/^```json\n(.*?)^```$/gms)].map((block) => block[1]);
+    assert.ok(scenes.length > 0);
+    for (const text of scenes)
+        assert.ok(isValid(JSON.parse(text)), `${text}${ajv.errorsText(isValid.errors)}`);
+});
+
 test("the fixtures use every key of the schema, and each has a description", () => {
     const used = new Set(PLACES.map(({ given }) => given));
     const objects = [schema, ...Object.values(schema.definitions)].flatMap((part) => part.oneOf ?? part);
