@@ -11,6 +11,11 @@ def linked_from(page):
     return {path for path, _ in links(ROOT / page)}
 
 
+def words_in(*pages):
+    """Return the words that are in quotes or set as code."""
+    return set(re.findall(r'(?<=[`"])[\w$]+(?=[`"])', "".join(prose(ROOT / "docs" / page) for page in pages)))
+
+
 class References(unittest.TestCase):
     def test_each_link_leads_to_a_file_and_a_heading_of_the_project(self):
         for page in PAGES:
@@ -32,7 +37,7 @@ class References(unittest.TestCase):
         folders = {path.parent for path in sources("src") if path.suffix == ".c"}
         self.assertEqual(folders - linked_from("docs/architecture.md"), set())
 
-    def test_the_page_on_scenes_has_each_key_and_keyword_of_the_schema(self):
+    def test_the_pages_on_scenes_have_each_key_and_keyword_of_the_schema(self):
         words = set()
 
         def note(part):
@@ -42,8 +47,13 @@ class References(unittest.TestCase):
             return part
 
         json.loads(read(ROOT / "docs/scene.schema.json"), object_hook=note)
-        shown = set(re.findall(r'(?<=[`"])[\w$]+(?=[`"])', prose(ROOT / "docs/scenes.md")))
-        self.assertEqual({word for word in words if word} - shown, set())
+        self.assertEqual(words - {None, False} - words_in("scenes.md", "characters.md"), set())
+
+    def test_the_page_on_the_node_has_each_event_of_the_log(self):
+        source = "".join(map(read, sources("src")))
+        events = set(re.findall(r'TAC_LOG_\w+,\s*"(\w+)"', source))
+        self.assertIn("serving", events)
+        self.assertEqual(events - words_in("node.md"), set())
 
 
 if __name__ == "__main__":

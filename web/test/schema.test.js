@@ -206,12 +206,16 @@ test("giving a default is the same as leaving it out", () => {
 
 test("both refuse keys that do not go together", () => {
     const mesh = { type: "mesh", file: "tile-1.obj" };
+    const capsule = { type: "capsule", half_height: 1, radius: 1 };
     const joint = { op: "add_joint", name: "j", a: "a", b: "b", anchor: [0, 0, 0] };
     const query = { name: "q", origin: [0, 0, 0], direction: [1, 0, 0], max_distance: 1 };
     const entities = [
         { scenery: true },
         { shell: { type: "stella" } },
         { character: true },
+        { character: true, shape: capsule, body: "dynamic" },
+        { character: true, shape: capsule, sensor: true },
+        { body: "static", drive: [1, null, null] },
         { rotation: [0, 0, 0, 0] },
         { id: "" },
         { id: "x".repeat(1025) },
