@@ -40,7 +40,8 @@ test:
 
 PREFIX ?= /usr/local
 
-install: all
+# Under sudo it takes the build as it is, so that root owns no part of it.
+install: $(if $(and $(SUDO_USER),$(wildcard build/tactus)),,all)
 	@DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
 
 package: all

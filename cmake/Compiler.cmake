@@ -25,6 +25,9 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+if(MINGW)
+    add_compile_options(-Wno-float-conversion) # Its isfinite() sets that off, in a branch that is not taken.
+endif()
 if(TACTUS_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -49,8 +49,8 @@ endif()
 set_target_properties(tactus_node PROPERTIES EXPORT_NAME node)
 tactus_install_library(tactus-node tactus_node)
 install(TARGETS tactus_command)
-install(FILES docs/tactus.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" OPTIONAL)
-install(FILES docs/scene.schema.json DESTINATION "${data_folder}" OPTIONAL)
+install(FILES docs/tactus.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES docs/scene.schema.json DESTINATION "${data_folder}")
 install(DIRECTORY examples DESTINATION "${data_folder}" PATTERN CMakeLists.txt EXCLUDE)
 
 # Debian's name for the licences of all that a package holds.
