@@ -64,7 +64,7 @@ def checkpoints(options: Options, report: Report) -> None:
         )
         with tempfile.TemporaryDirectory() as folder:
             state = Path(folder, "state")
-            flags: list[str | Path] = ["--port", "0", "--state", state, "--checkpoint-every", "1"]
+            flags: list[str | Path] = ["--port", "0", "--state", state, "--checkpoint-seconds", "1"]
             metrics = serve([options.build / "tactus", "serve", scene, *flags])
             table.add(
                 name,

@@ -25,7 +25,7 @@ _Noreturn static void become_node(uint32_t players, int out) {
     dup2(out, STDOUT_FILENO);
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
     execl(TACTUS_COMMAND, TACTUS_COMMAND, "serve", "--port", "0", "--game", LOAD_GAME, "--options", count,
-          "--max-clients", most, "--view-radius", radius, "--reconnect-time", "2", (char *)NULL);
+          "--max-clients", most, "--view-radius", radius, "--reconnect-seconds", "2", (char *)NULL);
     _exit(EXIT_FAILURE);
 }
 

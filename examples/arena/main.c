@@ -15,7 +15,7 @@ static void check(tac_status status) {
 /* These are what a node would send to everyone. */
 static void print_announcements(const tac_world *world) {
     tac_notice notice;
-    for (size_t cursor = 0; tac_world_next_notice(world, &cursor, &notice);) {
+    for (size_t cursor = 0; tac_world_next_notice(world, &cursor, &notice, sizeof notice);) {
         printf("%4.1f s: %.*s\n", (double)tac_world_tick_count(world) / ARENA_TICK_RATE, (int)notice.size,
                (const char *)notice.data);
     }

@@ -11,7 +11,10 @@ enum { STATE_VERSION = 1 };
 
 static bool on_join(void *user, const tac_physics_tick *tick, const tac_join *join) {
     arena_game *game = user;
-    if (tac_world_player_count(tick->world) + game->player_count >= ARENA_MAX_PLAYERS) return false;
+    if (tac_world_player_count(tick->world) + game->player_count >= ARENA_MAX_PLAYERS) {
+        tac_player_refuse(tick->world, "The arena is full");
+        return false;
+    }
     player human = {.id = join->player, .colour = HUMAN_COLOUR, .kind = PLAYER_HUMAN};
     human.home = level_home(game->joins, &human.home_yaw);
     kit_name(human.name, "Player", game->joins + 1);

@@ -10,7 +10,10 @@ enum { STATE_VERSION = 1 };
 
 static bool on_join(void *user, const tac_physics_tick *tick, const tac_join *join) {
     skimmer_game *game = user;
-    if (tac_world_player_count(tick->world) + game->vessel_count >= SKIMMER_MAX_VESSELS) return false;
+    if (tac_world_player_count(tick->world) + game->vessel_count >= SKIMMER_MAX_VESSELS) {
+        tac_player_refuse(tick->world, "The course is full");
+        return false;
+    }
     vessel human = {
         .id = join->player, .kind = VESSEL_ACE, .team = game->joins % NEUTRAL_TEAM, .pilot = PILOT_HUMAN};
     kit_name(human.name, "Player", game->joins + 1);

@@ -16,16 +16,10 @@
 #ifndef TACTUS_CHARACTER_H
 #define TACTUS_CHARACTER_H
 
+#include <tactus/limits.h>
 #include <tactus/physics.h>
 
-/* The limits of a definition. Where no least is given, it is 0. */
-#define TAC_MAX_CHARACTER_SLOPE 1.5F          /**< Radians, which is about 86°. */
-#define TAC_MAX_CHARACTER_STEP 100.0F         /**< Metres: a step height or a snap distance. */
-#define TAC_MAX_CHARACTER_ACCELERATION 1.0e9F /**< m/s². */
-#define TAC_MAX_JUMP_GRACE 10.0F              /**< Seconds. */
-#define TAC_MIN_CHARACTER_MASS 0.001F         /**< Kilograms. */
-#define TAC_MAX_CHARACTER_MASS 1.0e9F         /**< Kilograms. */
-
+/** limits.h has the ranges. */
 typedef struct tac_character_def {
     size_t size;
     float step_height;   /**< The highest ledge that it walks onto, in metres. Default 0.35. */
@@ -84,7 +78,8 @@ typedef struct tac_character_state {
     uint8_t reserved[7];
 } tac_character_state;
 
-/** @param state_size  sizeof(tac_character_state) */
+/** Reads its footing.
+ *  @param state_size  sizeof(tac_character_state) */
 TAC_API tac_status tac_character_read(tac_physics *physics, tac_id id, tac_character_state *state,
                                       size_t state_size);
 
@@ -93,7 +88,8 @@ TAC_API tac_status tac_character_read(tac_physics *physics, tac_id id, tac_chara
 TAC_API tac_status tac_character_read_def(tac_physics *physics, tac_id id, tac_character_def *def);
 
 /** Whether it would be clear of all that blocks it after tac_physics_set_shape with this capsule. Ask before
- *  it stands up from a crouch. */
+ *  it stands up from a crouch.
+ *  @return TAC_ERR_ARGUMENT if the shape is not a capsule. */
 TAC_API tac_status tac_character_has_room(tac_physics *physics, tac_id id, const tac_shape *capsule,
                                           bool *has_room);
 

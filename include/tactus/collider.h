@@ -23,15 +23,17 @@ typedef struct tac_collider_def {
 
     tac_body_kind body; /**< Default: dynamic. */
 
-    /** Up from the start; on a cuboid only. Default: none, with scale 3. */
+    /** On a cuboid only. Default: none, with scale 3. */
     tac_shell shell;
+    /** Spawned in tick n, the shell goes up at the start of tick n + shell_settle. Default 0: at once. */
+    uint32_t shell_settle;
     /** This entity meets others' shells scaled by 1 − threshold. From −1 up to but not including 1. */
     float shell_threshold;
 
     float density;         /**< In kg/m³. Default 1000. */
     float friction;        /**< Default 0.5. A pair takes the geometric mean. */
     float restitution;     /**< From 0, the default, to 1. A pair takes the larger. */
-    float linear_damping;  /**< Slows the body by about exp(−damping × seconds). */
+    float linear_damping;  /**< Per second: slows the body by about exp(−damping × seconds). */
     float angular_damping; /**< The same for turning. */
     float gravity_scale;   /**< Default 1. */
 
@@ -52,18 +54,17 @@ typedef struct tac_collider_def {
     tac_id parent;
 
     /** It gets an impact event when something solid hits it faster than this, in m/s, and than 5 cm/s. 0, the
-     * default, is never. */
+     *  default, is never. */
     float impact_speed;
 
-    bool bullet; /**< A dynamic body that does not pass through moving solids either, unless they are bullets.
-                  */
+    bool bullet; /**< A dynamic body that does not pass through moving solids, but for other bullets. */
     bool sensor; /**< Reports overlaps and pushes nothing. */
     bool lock_rotation; /**< A dynamic body that never turns. */
     bool enabled;       /**< Default true. A disabled entity touches nothing, but still moves. */
     bool events;        /**< Default true. If false, its pairs collide as usual and report nothing. */
     bool cullable;      /**< Frozen and untouchable while far from every focus: see `lod_radius`. */
     bool focus;         /**< Keeps cullable entities near its position alive, even while disabled. */
-    uint8_t reserved[5];
+    uint8_t reserved[1];
 } tac_collider_def;
 
 TAC_API void tac_collider_def_init(tac_collider_def *def, size_t size);

@@ -11,7 +11,7 @@
 /** Switches an entity's collider, and those of its attachments. Its contacts stop as `disabled`. */
 TAC_API tac_status tac_physics_set_enabled(tac_physics *physics, tac_id id, bool enabled);
 
-/** Contacts that the new filter rules out stop as `filtered`. */
+/** Changes the collider's `group` and `mask`. Contacts that the new filter rules out stop as `filtered`. */
 TAC_API tac_status tac_physics_set_filter(tac_physics *physics, tac_id id, uint32_t group, uint32_t mask);
 
 /** Wakes a body and all that rests with it, and restarts their sleep timers. Does nothing to a static one. */
@@ -19,8 +19,8 @@ TAC_API tac_status tac_physics_wake(tac_physics *physics, tac_id id);
 
 /** Sends a kinematic body to a pose over this tick's steps, or over the next step if this tick takes none.
  *  There it stands. It pushes what it meets, but of what it passes within one step only sensors, shells and
- * bullets notice. A later teleport or velocity cancels the move. For an attachment the pose is in its
- * parent's axes.
+ *  bullets notice. A later teleport or velocity cancels the move. For an attachment the pose is in its
+ *  parent's axes.
  *  @param rotation  NULL to keep the present one
  *  @return TAC_ERR_WRONG_KIND for a dynamic or static body. */
 TAC_API tac_status tac_physics_move_to(tac_physics *physics, tac_id id, tac_position position,
@@ -33,7 +33,8 @@ TAC_API tac_status tac_physics_move_to(tac_physics *physics, tac_id id, tac_posi
 TAC_API tac_status tac_physics_apply_impulse(tac_physics *physics, tac_id id, tac_vec3 impulse,
                                              const tac_position *point);
 
-/** @param impulse  in newton metre seconds, about world axes */
+/** The same for turning.
+ *  @param impulse  in newton metre seconds, about world axes */
 TAC_API tac_status tac_physics_apply_torque_impulse(tac_physics *physics, tac_id id, tac_vec3 impulse);
 
 /** Adds a force, in newtons, that lasts for this tick. If the tick takes no step, the next step delivers it.
@@ -45,12 +46,12 @@ TAC_API tac_status tac_physics_apply_force(tac_physics *physics, tac_id id, tac_
 TAC_API tac_status tac_physics_apply_torque(tac_physics *physics, tac_id id, tac_vec3 torque);
 
 /** Makes a body dynamic, kinematic or static, keeping its contacts and, unless it becomes static, its
- * velocity. A contact between two that are now both static stops as `filtered`.
+ *  velocity. A contact between two that are now both static stops as `filtered`.
  *  @return TAC_ERR_WRONG_KIND for an attachment, or a kind that its shape cannot be. */
 TAC_API tac_status tac_physics_set_body_kind(tac_physics *physics, tac_id id, tac_body_kind kind);
 
-/* These change the collider's fields of the same names, also for contacts that are open, and wake the body.
- */
+/* These change the collider's fields of the same names, in the same units, also for contacts that are open.
+ * They wake the body. */
 TAC_API tac_status tac_physics_set_material(tac_physics *physics, tac_id id, float friction,
                                             float restitution);
 TAC_API tac_status tac_physics_set_damping(tac_physics *physics, tac_id id, float linear_damping,
@@ -58,16 +59,20 @@ TAC_API tac_status tac_physics_set_damping(tac_physics *physics, tac_id id, floa
 TAC_API tac_status tac_physics_set_gravity_scale(tac_physics *physics, tac_id id, float gravity_scale);
 TAC_API tac_status tac_physics_set_density(tac_physics *physics, tac_id id, float density);
 
+/** Changes the collider's `impact_speed`, in m/s, from the next step on. 0 ends its impact events. */
+TAC_API tac_status tac_physics_set_impact_speed(tac_physics *physics, tac_id id, float impact_speed);
+
 /** Sets the density that gives the present shape this mass, in kilograms. That density must be within its
- * limits.
+ *  limits.
  *  @return TAC_ERR_WRONG_KIND for a mesh or a heightfield, which have no volume. */
 TAC_API tac_status tac_physics_set_mass(tac_physics *physics, tac_id id, float mass);
 
-/** Changes the world's gravity, and wakes every body that it acts on. */
+/** Changes the world's gravity, in m/s², and wakes every body that it acts on. */
 TAC_API tac_status tac_physics_set_gravity(tac_physics *physics, tac_vec3 gravity);
 
 /** Changes the shape, and the mass with it. A pair that touches before and after gets no event; one that no
  *  longer does stops as `reshaped`. A shell follows a new cuboid, and is dropped by any other shape.
+ *  @param shape  copied; the entity becomes a holder of its geometry
  *  @return TAC_ERR_WRONG_KIND for a shape that this kind of body cannot have. */
 TAC_API tac_status tac_physics_set_shape(tac_physics *physics, tac_id id, const tac_shape *shape);
 

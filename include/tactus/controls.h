@@ -20,6 +20,7 @@ enum {
     TAC_BUTTON_F = 1 << 7
 };
 
+/** Final. */
 typedef struct tac_controls {
     float forward, right; /**< Each from −1 to 1. */
     float yaw;            /**< In radians, within ±2π. 0 looks along −Z, and it grows turning left. */

@@ -41,7 +41,8 @@ TAC_API tac_status tac_entity_despawn(tac_world *world, tac_id id);
 /** The living entity with this id, or NULL. Takes constant time. */
 TAC_API const tac_entity *tac_entity_find(const tac_world *world, tac_id id);
 
-/* Readers. Given NULL they return zeros, and the identity rotation. Poses are in world axes. */
+/* Readers. Given NULL they return zeros, and the identity rotation. Poses are in world axes, and units
+ * are as in the definition. */
 TAC_API tac_id tac_entity_id(const tac_entity *entity);
 TAC_API tac_position tac_entity_position(const tac_entity *entity);
 TAC_API tac_quat tac_entity_rotation(const tac_entity *entity);
@@ -58,7 +59,7 @@ TAC_API bool tac_entity_is_proxy(const tac_entity *entity);
 /** Tells the lives of one id apart: each spawn in a world gets another number, which is never 0. */
 TAC_API uint32_t tac_entity_incarnation(const tac_entity *entity);
 
-/** NULL if it has no name. */
+/** NULL if it has no name. Valid as long as the view. */
 TAC_API const char *tac_entity_name(const tac_entity *entity);
 
 /** The game's bytes, aligned for any type, or NULL if there are none. Valid until they are next set.
@@ -71,12 +72,13 @@ TAC_API const void *tac_entity_data(const tac_entity *entity, size_t *size);
 TAC_API tac_status tac_entity_teleport(tac_world *world, tac_id id, tac_position position,
                                        const tac_quat *rotation);
 
-/** Sets the velocity for the coming steps. One that is not zero wakes the body. Physics slows what is faster
- *  than 400 m/s to that speed.
+/** Sets the velocity for the coming steps, in m/s. One that is not zero wakes the body. Physics slows what is
+ *  faster than 400 m/s to that speed.
  *  @return TAC_ERR_WRONG_KIND for a static body or an attachment, unless the velocity is zero. */
 TAC_API tac_status tac_entity_set_velocity(tac_world *world, tac_id id, tac_vec3 velocity);
 
-/** The same for turning. Physics slows all but balls to 45° a step, and a locked rotation stays still. */
+/** The same for turning, in rad/s about world axes. Physics slows all but balls to 45° a step, and a locked
+ *  rotation stays still. */
 TAC_API tac_status tac_entity_set_angular_velocity(tac_world *world, tac_id id, tac_vec3 angular_velocity);
 
 /** The two commands above for an entity of `world` that is already in hand, with no look-up. */
@@ -84,9 +86,10 @@ TAC_API tac_status tac_entity_write_velocity(tac_world *world, const tac_entity 
 TAC_API tac_status tac_entity_write_angular_velocity(tac_world *world, const tac_entity *entity,
                                                      tac_vec3 angular_velocity);
 
+/** Changes the tag. Events that have been made keep the old one. */
 TAC_API tac_status tac_entity_set_tag(tac_world *world, tac_id id, uint32_t tag);
 
-/** Replaces the game's bytes with a copy of these. */
+/** Replaces the game's bytes with a copy of these, from 0 to TAC_MAX_DATA_SIZE of them. */
 TAC_API tac_status tac_entity_set_data(tac_world *world, tac_id id, const void *data, size_t size);
 
 #endif

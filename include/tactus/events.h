@@ -57,6 +57,7 @@ typedef struct tac_event {
     bool sensor;   /**< Whether either is a sensor. */
     /** Of the stop of a contact that started on a shell: whether the cuboid inside was touched too. */
     bool reached_body;
+    uint8_t reserved[2];
 } tac_event;
 
 /** The number of events of the last tick whose steps have run. */
@@ -66,13 +67,15 @@ TAC_API size_t tac_physics_event_count(const tac_physics *physics);
  *  them, then of ids. Commands leave the list alone: it is valid until the next tick's steps. */
 TAC_API const tac_event *tac_physics_event(const tac_physics *physics, size_t index);
 
-/** The first side whose tag, in the bits of `mask`, equals `tag`; NULL if neither does. */
+/** The first side whose tag, in the bits of `mask`, equals `tag`; NULL if neither does. A mask of
+ *  UINT32_MAX compares whole tags. */
 static inline const tac_event_side *tac_event_side_tagged(const tac_event *event, uint32_t tag,
                                                           uint32_t mask) {
     if ((event->a->tag & mask) == tag) return event->a;
     return (event->b->tag & mask) == tag ? event->b : NULL;
 }
 
+/** The side that is not `side`. */
 static inline const tac_event_side *tac_event_other_side(const tac_event *event, const tac_event_side *side) {
     return side == event->a ? event->b : event->a;
 }

@@ -1,8 +1,10 @@
 /** Geometry: the shapes that are too large to copy. Build one once and give it to any number of entities, in
  *  any number of worlds, with tac_shape_of. It never changes, and any thread may use it.
  *
- *  Coordinates are in the entity's own axes, within ±TAC_MAX_SIZE of its position. Nothing that is passed in
- * is kept. `allocator` is copied, and may be NULL for the C library's. */
+ *  Coordinates are in metres along the entity's own axes, within ±TAC_MAX_SIZE of its position. Nothing that
+ *  is passed in is kept. `allocator` is copied, and may be NULL for the C library's. Each `create` function
+ *  makes you a holder, and after an error sets `*geometry` to NULL. limits.h has the counts that they
+ *  take. */
 #ifndef TACTUS_GEOMETRY_H
 #define TACTUS_GEOMETRY_H
 
@@ -15,11 +17,19 @@ TAC_API tac_status tac_geometry_create_hull(const tac_allocator *allocator, cons
 
 /** A part of a compound. */
 typedef struct tac_child {
-    tac_shape shape; /**< A ball, capsule, cuboid or hull. */
-    tac_vec3 position;
-    tac_quat rotation;
+    tac_shape shape;   /**< Required: a ball, capsule, cuboid or hull. */
+    tac_vec3 position; /**< In the compound's axes. */
+    tac_quat rotation; /**< Default: the identity. */
     uint32_t reserved;
 } tac_child;
+
+TAC_API void tac_child_init(tac_child *child, size_t child_size);
+
+static inline tac_child tac_child_default(void) {
+    tac_child child;
+    tac_child_init(&child, sizeof child);
+    return child;
+}
 
 /** Convex shapes fixed together. Its mass is the sum of theirs, overlaps included.
  *  @param child_size  sizeof(tac_child) */
@@ -36,8 +46,8 @@ TAC_API tac_status tac_geometry_create_mesh(const tac_allocator *allocator, cons
 
 /** A grid of heights, for static bodies; like a mesh that faces up. Sample (column, row) is
  *  heights[row × columns + column], and lies at x = column × cell_x, z = row × cell_z. The cell that starts
- * there is cut from (column + 1, row) to (column, row + 1) into triangles 2 × (row × (columns − 1) + column)
- * and the next. There are at least two columns and two rows. */
+ *  there is cut from (column + 1, row) to (column, row + 1) into triangles 2 × (row × (columns − 1) + column)
+ *  and the next. There are at least two columns and two rows. */
 TAC_API tac_status tac_geometry_create_heightfield(const tac_allocator *allocator, const float *heights,
                                                    size_t columns, size_t rows, float cell_x, float cell_z,
                                                    tac_geometry **geometry);
@@ -58,7 +68,7 @@ typedef struct tac_geometry_view {
     size_t vertex_count;
     const uint32_t *indices; /**< A mesh's, or triangles that cover a hull. */
     size_t triangle_count;
-    const tac_child *children;
+    const tac_child *children; /**< They are `child_size` bytes apart, which may not be sizeof(tac_child). */
     size_t child_size, child_count;
     const float *heights;
     size_t columns, rows;

@@ -5,12 +5,12 @@
 #include <tactus/base.h>
 
 /** `high` holds the first 16 hexadecimal digits of the UUID and `low` the last 16, so ids are ordered like
- *  their text. All zeros is the nil id, which no entity has. */
+ *  their text. All zeros is the nil id, which no entity has. Final. */
 typedef struct tac_id {
     uint64_t high, low;
 } tac_id;
 
-/** An id as lower-case UUID text with hyphens, ended by a zero. */
+/** An id as lower-case UUID text with hyphens, ended by a zero. Final. */
 typedef struct tac_id_text {
     char text[37];
 } tac_id_text;
@@ -19,6 +19,7 @@ typedef struct tac_id_text {
  *  @return TAC_OK, or TAC_ERR_ARGUMENT if the whole of `text` is not one. */
 TAC_API tac_status tac_id_parse(const char *text, tac_id *id);
 
+/** As in printf("%s", tac_id_format(id).text). */
 TAC_API tac_id_text tac_id_format(tac_id id);
 
 static inline bool tac_id_equal(tac_id a, tac_id b) {

@@ -20,18 +20,18 @@ enum {
                           limits (a rope is from 0 to its length), a spring or a motor (a winch). */
 };
 
-/** The least and the greatest position, in radians or metres. They may be equal. */
+/** The least and the greatest position, in radians or metres. They may be equal. Final. */
 typedef struct tac_joint_limits {
     float low, high;
 } tac_joint_limits;
 
-/** Drives the position at a speed. With a speed of 0 it is a brake, or friction. */
+/** Drives the position at a speed. With a speed of 0 it is a brake, or friction. Final. */
 typedef struct tac_joint_motor {
     float speed;     /**< In rad/s or m/s. */
     float max_force; /**< In newtons; for a hinge, in newton metres. 0 is no motor. */
 } tac_joint_motor;
 
-/** Pulls a distance joint towards its `length`, at the same rate whatever the masses. */
+/** Pulls a distance joint towards its `length`, at the same rate whatever the masses. Final. */
 typedef struct tac_joint_spring {
     float frequency;     /**< In Hz. 0 is no spring. */
     float damping_ratio; /**< 0 swings on, and 1 just fails to overshoot. */
@@ -101,7 +101,7 @@ typedef struct tac_joint_state {
     tac_id a, b;
     tac_position anchor_a, anchor_b; /**< Where each body now has its anchor. */
     /** What it applied to `b`, at its anchor, over the last step that it acted in: the mean, along world
-     * axes, with that of its limits, motor and spring. A sleeping joint gives the load that it carries. */
+     *  axes, with that of its limits, motor and spring. A sleeping joint gives the load that it carries. */
     tac_vec3 force, torque;
     float position;
     float speed; /**< Of the position. */
@@ -109,7 +109,8 @@ typedef struct tac_joint_state {
     tac_joint_type type;
 } tac_joint_state;
 
-/** @param state_size  sizeof(tac_joint_state) */
+/** Measures a joint, in the units of its definition.
+ *  @param state_size  sizeof(tac_joint_state) */
 TAC_API tac_status tac_physics_read_joint(tac_physics *physics, tac_id joint, tac_joint_state *state,
                                           size_t state_size);
 

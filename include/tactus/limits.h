@@ -7,7 +7,7 @@
 #define TAC_MAX_SPEED 1.0e4F          /**< Of a written velocity: m/s or rad/s, on each axis. */
 #define TAC_MAX_NAME_SIZE 1024        /**< Bytes in an entity's name. */
 #define TAC_MAX_DATA_SIZE 65536       /**< Bytes in an entity's data, or in one input. */
-#define TAC_MAX_TOKEN_SIZE 2048       /**< Bytes in the token of a join, or the reason for a dismissal. */
+#define TAC_MAX_TOKEN_SIZE 2048       /**< Bytes in the token of a join, or a reason given to a player. */
 #define TAC_MAX_RATE 10000            /**< Ticks or steps a second. The least is 1. */
 #define TAC_MAX_DELAY 1000000000      /**< Ticks in a spawn window, settle, grace or `source_ticks`. */
 #define TAC_MAX_HISTORY 1000          /**< Ticks that queries can look back. */
@@ -32,5 +32,13 @@
 #define TAC_MAX_JOINTS 4000000       /**< In one world. */
 #define TAC_MAX_THREADS 256          /**< In one set of workers. */
 #define TAC_MAX_ROLLBACK_DEPTH 10000 /**< Saves that a rollback keeps. */
+
+/* Of a character's definition. Where no least is given, it is 0. */
+#define TAC_MAX_CHARACTER_SLOPE 1.5F          /**< Radians, which is about 86°. */
+#define TAC_MAX_CHARACTER_STEP 100.0F         /**< Metres: a step height or a snap distance. */
+#define TAC_MAX_CHARACTER_ACCELERATION 1.0e9F /**< m/s². */
+#define TAC_MAX_JUMP_GRACE 10.0F              /**< Seconds. */
+#define TAC_MIN_CHARACTER_MASS 0.001F         /**< Kilograms. */
+#define TAC_MAX_CHARACTER_MASS 1.0e9F         /**< Kilograms. */
 
 #endif

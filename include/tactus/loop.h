@@ -9,7 +9,7 @@
 
 typedef struct tac_loop tac_loop;
 
-/** A source of time. Leave both functions NULL for the system's monotonic clock. */
+/** A source of time. Leave both functions NULL for the system's monotonic clock. Final. */
 typedef struct tac_clock {
     uint64_t (*now)(void *user); /**< In nanoseconds, from any start. It must not go backwards. */
     void (*sleep)(void *user, uint64_t nanoseconds);
@@ -34,7 +34,8 @@ static inline tac_loop_def tac_loop_def_default(void) {
     return def;
 }
 
-/** @param world  must outlive the loop's last tick
+/** Makes a loop, in memory from the world's allocator. Free it with tac_loop_destroy.
+ *  @param world  must outlive the loop's last tick
  *  @param game   copied; NULL for none
  *  @param def    NULL for the defaults; not kept */
 TAC_API tac_status tac_loop_create(tac_world *world, const tac_game *game, const tac_loop_def *def,
@@ -46,11 +47,13 @@ TAC_API tac_status tac_loop_destroy(tac_loop *loop);
 
 /** Ticks and sleeps until `ticks` ticks have run, tac_loop_stop is called or a tick returns an error.
  *  The first tick is due at once.
- *  @param ticks  0 for no limit */
+ *  @param ticks  0 for no limit
+ *  @return TAC_OK, the error of a tick, or TAC_ERR_BUSY from one of its hooks. */
 TAC_API tac_status tac_loop_run(tac_loop *loop, uint64_t ticks);
 
 /** Runs the ticks that are due, without sleeping: for a program that has its own event loop.
- *  @param wait  receives the nanoseconds until the next one is due; may be NULL */
+ *  @param wait  receives the nanoseconds until the next one is due; may be NULL
+ *  @return as tac_loop_run. */
 TAC_API tac_status tac_loop_poll(tac_loop *loop, uint64_t *wait);
 
 /** Makes the present or next tac_loop_run return once its tick is over. Safe from a hook, another thread or a

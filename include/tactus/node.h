@@ -10,10 +10,10 @@ typedef struct tac_node tac_node;
 typedef uint32_t tac_log_level;
 enum { TAC_LOG_INFO, TAC_LOG_WARNING, TAC_LOG_ERROR };
 
-/** Where a node's log goes. */
+/** Where a node's log goes. Final. */
 typedef struct tac_logger {
     /** Called from any of the node's threads, so it must not block. `event` is a fixed word such as
-     * "player_left". `message` may quote any bytes that a user sent, so escape it. NULL keeps no log. */
+     *  "player_left". `message` may quote any bytes that a user sent, so escape it. NULL keeps no log. */
     void (*write)(void *user, tac_log_level level, const char *event, const char *message);
     void *user;
 } tac_logger;
@@ -68,15 +68,16 @@ TAC_API tac_status tac_node_create(const tac_node_def *def, tac_node **node);
 TAC_API const char *tac_node_url(const tac_node *node);
 
 /** Ticks the game on this thread until tac_node_stop, then writes the last checkpoint. Call it once.
- *  @return TAC_OK; the error of a tick that failed; or TAC_ERR_SYSTEM if the state file or the record lacks
- *          ticks because it could not be written. */
+ *  @return TAC_OK; TAC_ERR_BUSY from a hook; the error of a tick that failed; or TAC_ERR_SYSTEM if the state
+ *          file or the record lacks ticks because it could not be written. */
 TAC_API tac_status tac_node_run(tac_node *node);
 
 /** Makes the present or next tac_node_run return once its tick is over. Safe from a hook, another thread or a
  *  signal handler. */
 TAC_API void tac_node_stop(tac_node *node);
 
-/** Closes every connection, and destroys the game. NULL is allowed. Not while the node runs. */
-TAC_API void tac_node_destroy(tac_node *node);
+/** Closes every connection, and destroys the game. NULL is allowed.
+ *  @return TAC_OK, or TAC_ERR_BUSY while the node runs. */
+TAC_API tac_status tac_node_destroy(tac_node *node);
 
 #endif

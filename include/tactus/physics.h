@@ -43,9 +43,11 @@ typedef struct tac_physics_game {
     tac_status (*load)(void *user, const void *data, size_t size);
 } tac_physics_game;
 
+TAC_API void tac_physics_game_init(tac_physics_game *game, size_t size);
+
 static inline tac_physics_game tac_physics_game_default(void) {
-    tac_physics_game game = {
-        sizeof(tac_physics_game), NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL};
+    tac_physics_game game;
+    tac_physics_game_init(&game, sizeof game);
     return game;
 }
 
@@ -57,7 +59,7 @@ enum {
 };
 
 /** What happens at the edge of the world. The middle three judge the position of each moving body after each
- * tick. */
+ *  tick. */
 typedef uint32_t tac_bounds_policy;
 enum {
     TAC_BOUNDS_NONE,
@@ -76,21 +78,21 @@ typedef struct tac_physics_def {
      */
     const char *simd;
     tac_workers *workers; /**< To share the ticks with; not owned. By default they run on one thread. */
-    tac_position bounds_min,
-        bounds_max;                  /**< At least TAC_MIN_SIZE apart on each axis, if there is a policy. */
+    /** At least TAC_MIN_SIZE apart on each axis, if there is a policy. */
+    tac_position bounds_min, bounds_max;
     tac_bounds_policy bounds_policy; /**< Default: none. */
     tac_vec3 gravity;                /**< In m/s². Default (0, −9.81, 0). */
     uint32_t step_rate;              /**< Steps a second. Default 60. */
     uint32_t max_steps_per_tick; /**< More are dropped and counted. 0, the default, is one second's worth. */
-    float default_radius;        /**< Of an entity with no shape. Default 0.5. */
-    /** Cullable entities are culled beyond 1.1 times this from every focus, and restored within it. 0, the
-     *  default, culls nothing. */
+    float default_radius;        /**< In metres, of an entity with no shape. Default 0.5. */
+    /** Cullable entities are culled beyond 1.1 times this many metres from every focus, and restored within
+     *  it. 0, the default, culls nothing. */
     float lod_radius;
     tac_shell_gate shell_gate; /**< Default: exact. */
+    uint32_t history;          /**< Ticks that queries can look back: see queries.h. Default 0. */
     bool sleep;                /**< Whether bodies at rest fall asleep. Default true. */
     bool profile;              /**< Whether to time the stages of each tick: see stats.h. */
     uint8_t reserved[6];
-    uint32_t history; /**< Ticks that queries can look back: see queries.h. Default 0. */
 } tac_physics_def;
 
 TAC_API void tac_physics_def_init(tac_physics_def *def, size_t size);
@@ -108,13 +110,16 @@ static inline tac_physics_def tac_physics_def_default(void) {
  *          instruction set is not available. */
 TAC_API tac_status tac_physics_create(tac_world *world, const tac_physics_def *def, tac_physics **physics);
 
+/** The world that it belongs to. */
+TAC_API tac_world *tac_physics_world(const tac_physics *physics);
+
 /** The plain game that physics is, for tac_loop_create or tac_world_run_tick. Valid as long as `physics`. */
 TAC_API const tac_game *tac_physics_as_game(const tac_physics *physics);
 
 /** Runs one tick, with no clock. `elapsed` goes into an accumulator that is spent in whole steps.
- *  @return TAC_OK; TAC_ERR_BUSY from a hook; TAC_ERR_MEMORY, after which the world has failed; or
- *          TAC_ERR_ARGUMENT if `collider_for` gave a bad collider. In that last case the tick has run, and
- * the entity is a disabled, static default ball. */
+ *  @return TAC_OK; TAC_ERR_BUSY from a hook; TAC_ERR_MEMORY, after which the world has failed; the status
+ *          given to tac_world_fail_tick; or TAC_ERR_ARGUMENT if `collider_for` gave a bad collider, whose
+ *          entity is then a disabled, static default ball. In the last two cases the tick has run. */
 TAC_API tac_status tac_physics_run_tick(tac_physics *physics, tac_duration elapsed);
 
 /** Spawns an entity with its collider, which `collider_for` is then not asked for.
@@ -128,7 +133,8 @@ TAC_API tac_status tac_physics_spawn(tac_physics *physics, const tac_entity_def 
  *  phase. Call it after loading a level, to keep that work out of the first tick. */
 TAC_API tac_status tac_physics_flush(tac_physics *physics);
 
-/** A hash of all that steers the simulation, the world's entities included. It walks the whole world. */
+/** A hash of all that steers the simulation, the world's entities included. It walks the whole world.
+ *  Compare only hashes from one release. */
 TAC_API uint64_t tac_physics_hash(const tac_physics *physics);
 
 /** The instruction set that a definition's `simd` would select.

@@ -37,24 +37,33 @@ TAC_API tac_status tac_world_broadcast(tac_world *world, const void *data, size_
  *  @return TAC_OK, or TAC_ERR_UNKNOWN_ENTITY if there is no such player. */
 TAC_API tac_status tac_player_dismiss(tac_world *world, tac_id player, const char *reason);
 
+/** From `on_join`: refuses the one who is asking, whatever the hook then returns, and tells them why.
+ *  @param reason  as for a dismissal
+ *  @return TAC_OK, or TAC_ERR_ARGUMENT if no join is waiting for its answer. */
+TAC_API tac_status tac_player_refuse(tac_world *world, const char *reason);
+
 /** Whether these ticks have run before, and are running again from a journal. If so, do nothing that shows
  *  outside the world, such as writing a score to a database, and in the world do exactly the same. */
 TAC_API bool tac_world_is_replaying(const tac_world *world);
 
+/** Later releases may add kinds: skip those that you do not know. */
 typedef uint32_t tac_notice_kind;
 enum { TAC_NOTICE_ADMITTED, TAC_NOTICE_REFUSED, TAC_NOTICE_MESSAGE, TAC_NOTICE_DISMISSED };
 
 typedef struct tac_notice {
     tac_id player;    /**< Nil for a broadcast. */
-    const void *data; /**< The message, or the reason for a dismissal, which no zero ends. */
-    uint32_t size;
+    const void *data; /**< The message, or the reason for a refusal or a dismissal, which no zero ends. */
+    size_t size;
     tac_notice_kind kind;
+    uint32_t reserved;
 } tac_notice;
 
 /** Walks what the last finished tick had to tell players, in order. The answer to a join comes before the
  *  messages of its hook. The data is valid until the next tick finishes.
- *  @param cursor  0 at first
+ *  @param cursor       0 at first
+ *  @param notice_size  sizeof(tac_notice)
  *  @return false at the end. */
-TAC_API bool tac_world_next_notice(const tac_world *world, size_t *cursor, tac_notice *notice);
+TAC_API bool tac_world_next_notice(const tac_world *world, size_t *cursor, tac_notice *notice,
+                                   size_t notice_size);
 
 #endif

@@ -8,15 +8,16 @@
 #include <tactus/events.h>
 
 /** Reads back an entity's collider as it is now: its shape, the shell that is up, its filter and the rest.
- *  `arm_after` and `source_ticks` give the ticks that remain.
+ *  `arm_after` and `source_ticks` give the ticks that remain. A shell that is still settling is left out.
+ *  The shape is not a holder of its geometry.
  *  @param collider  from tac_collider_def_default(), which sets its size */
 TAC_API tac_status tac_physics_read_collider(tac_physics *physics, tac_id id, tac_collider_def *collider);
 
 typedef struct tac_body_state {
     float mass;              /**< In kilograms; 0 unless the body is dynamic. */
     tac_vec3 centre_of_mass; /**< In its own axes. A dynamic body's velocity is that of this point. */
-    tac_vec3
-        local_position; /**< An attachment's pose in its parent's axes; otherwise zero and the identity. */
+    /** An attachment's pose in its parent's axes; otherwise zero and the identity. */
+    tac_vec3 local_position;
     tac_quat local_rotation;
     bool asleep; /**< Never true of a static or culled body. */
     bool culled;
@@ -24,7 +25,8 @@ typedef struct tac_body_state {
     uint8_t reserved[1];
 } tac_body_state;
 
-/** @param state_size  sizeof(tac_body_state) */
+/** Reads what physics knows of an entity beside its collider.
+ *  @param state_size  sizeof(tac_body_state) */
 TAC_API tac_status tac_physics_read_body(tac_physics *physics, tac_id id, tac_body_state *state,
                                          size_t state_size);
 
@@ -62,7 +64,7 @@ static inline tac_overlap_query tac_overlap_query_default(void) {
 
 typedef struct tac_hit {
     tac_id id;
-    float distance;     /**< How far the cast went. 0 in an overlap. */
+    float distance;     /**< How far the cast went, in metres. 0 in an overlap. */
     tac_vec3 normal;    /**< Of a cast: a unit vector out of what was hit. */
     tac_position point; /**< Of a cast: where they met. */
     tac_id parent;      /**< Nil unless it is an attachment. */
@@ -79,12 +81,14 @@ typedef struct tac_hit {
  *  lived then and still do. 1 is the end of the tick before the last finished one. More than the world's
  *  `history` is TAC_ERR_ARGUMENT.
  *
- *  @param hits      room for `capacity` hits; if there are more, it gets the first ones
+ *  @param hits      room for `capacity` hits; if there are more, it gets the first ones. With a
+ *                   capacity of 0 it may be NULL, and the call only counts.
  *  @param hit_size  sizeof(tac_hit)
  *  @param count     receives how many there are, which may be more than `capacity` */
 TAC_API tac_status tac_physics_overlap(tac_physics *physics, const tac_overlap_query *query, tac_hit *hits,
                                        size_t hit_size, size_t capacity, size_t *count);
 
+/** Final. */
 typedef struct tac_ray {
     tac_position origin;
     tac_vec3 direction; /**< Of any length but zero. */
@@ -115,8 +119,8 @@ static inline tac_cast_query tac_cast_query_default(void) {
 }
 
 /** Casts a ray or a shape. One that starts inside something hits it at distance 0, at its origin, with the
- * normal against its direction. Triangles are hit from the front only. The other arguments are as for an
- * overlap. */
+ *  normal against its direction. Triangles are hit from the front only. The other arguments are as for an
+ *  overlap. */
 TAC_API tac_status tac_physics_cast(tac_physics *physics, const tac_cast_query *query, tac_hit *hits,
                                     size_t hit_size, size_t capacity, size_t *count);
 

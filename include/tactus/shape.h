@@ -21,7 +21,7 @@ typedef struct tac_geometry tac_geometry;
 /** In place of the number of a child or a triangle, for a shape that has none. */
 #define TAC_NO_FEATURE UINT32_MAX
 
-/** Fields that the type does not use are ignored, and read back as zero. */
+/** Fields that the type does not use are ignored, and read back as zero. Sizes are in metres. Final. */
 typedef struct tac_shape {
     tac_shape_type type;
     float radius;                 /**< Ball and capsule. */

@@ -16,12 +16,13 @@ enum {
 
 #define TAC_DEFAULT_SHELL_SCALE 3.0F
 
+/** Final. */
 typedef struct tac_shell {
     tac_shell_type type;
     float scale; /**< The shell's half extents over the cuboid's. At least 1. */
 } tac_shell;
 
-/** A shell on a cuboid, as a renderer holds it. */
+/** A shell on a cuboid, as a renderer holds it. Final. */
 typedef struct tac_shell_form {
     tac_shell shell;
     tac_vec3 half_extents;    /**< The cuboid's. */

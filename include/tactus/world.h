@@ -28,13 +28,16 @@ static inline tac_world_def tac_world_def_default(void) {
     return def;
 }
 
-/** @param def  NULL for the defaults; not kept */
+/** Makes an empty world. Free it with tac_world_destroy.
+ *  @param def    NULL for the defaults; not kept
+ *  @param world  receives it, or NULL after an error */
 TAC_API tac_status tac_world_create(const tac_world_def *def, tac_world **world);
 
 /** Frees the world, its entities and its physics. NULL is allowed.
  *  @return TAC_OK, or TAC_ERR_BUSY from one of the world's hooks. */
 TAC_API tac_status tac_world_destroy(tac_world *world);
 
+/** How many entities are alive, proxies included. */
 TAC_API size_t tac_world_entity_count(const tac_world *world);
 
 /** How many ticks have finished. */
@@ -50,7 +53,7 @@ TAC_API const tac_entity *tac_world_next_entity(const tac_world *world, const ta
 TAC_API const tac_entity *tac_world_next_proxy(const tac_world *world, const tac_entity *previous);
 
 /** Whether a place is this world's to look after. It is in exactly one region of a cluster, and always
- * outside one. Ask before doing what must happen only once, such as a spawn on a timer. */
+ *  outside one. Ask before doing what must happen only once, such as a spawn on a timer. */
 TAC_API bool tac_world_holds(const tac_world *world, tac_position position);
 
 /** The bits of tac_change.what. */
@@ -67,6 +70,7 @@ enum {
 typedef struct tac_change {
     const tac_entity *entity; /**< Readable even if despawned. A respawned id has a change for each life. */
     uint32_t what;
+    uint32_t reserved;
 } tac_change;
 
 /** How many entities changed in the last finished tick, or between it and the one before. */
@@ -75,7 +79,8 @@ TAC_API size_t tac_world_change_count(const tac_world *world);
 /** One of those changes, or NULL past the last. Valid until the next tick finishes. */
 TAC_API const tac_change *tac_world_change(const tac_world *world, size_t index);
 
-/** A hash of the tick count and of every entity. It walks the whole world. */
+/** A hash of the tick count and of every entity. It walks the whole world. Compare only hashes from one
+ *  release. */
 TAC_API uint64_t tac_world_hash(const tac_world *world);
 
 #endif

@@ -8,6 +8,7 @@
 
 #include "core/world.h"
 #include "support/id_list.h"
+#include "support/sized.h"
 
 /* The kinds of a queued note. Those of a notice are public. Snapshots hold the numbers. */
 enum { NOTE_INPUT, NOTE_JOIN, NOTE_LEAVE };
@@ -45,11 +46,16 @@ static tac_status post(tac_world *world, tac_buffer *notes, note head, const voi
     return add_note(&world->store.allocator, notes, head, data) ? TAC_OK : TAC_ERR_MEMORY;
 }
 
+static tac_status measure_text(const char *text, const char *name, size_t *size) {
+    *size = text ? strnlen(text, TAC_MAX_TOKEN_SIZE + 1) : 0;
+    if (*size <= TAC_MAX_TOKEN_SIZE) return TAC_OK;
+    return tac_fail(TAC_ERR_ARGUMENT, "%s: must be at most %d bytes", name, TAC_MAX_TOKEN_SIZE);
+}
+
 static tac_status post_text(tac_world *world, tac_buffer *notes, note head, const char *text,
                             const char *name) {
-    size_t size = text ? strnlen(text, TAC_MAX_TOKEN_SIZE + 1) : 0;
-    if (size > TAC_MAX_TOKEN_SIZE)
-        return tac_fail(TAC_ERR_ARGUMENT, "%s: must be at most %d bytes", name, TAC_MAX_TOKEN_SIZE);
+    size_t size = 0;
+    TAC_TRY(measure_text(text, name, &size));
     return post(world, notes, head, text, size);
 }
 
@@ -143,10 +149,32 @@ tac_status tac_player_dismiss(tac_world *world, tac_id player, const char *reaso
     return tac_world_queue_leave(world, player);
 }
 
-bool tac_world_next_notice(const tac_world *world, size_t *cursor, tac_notice *notice) {
+/* The answer is a refusal until the hook returns. It grows in place, before any messages that the hook has
+ * sent. */
+tac_status tac_player_refuse(tac_world *world, const char *reason) {
+    TAC_TRY(tac_world_check_open(world));
+    if (!world->open_answer) return tac_fail(TAC_ERR_ARGUMENT, "no join is waiting for its answer");
+    size_t size = 0;
+    TAC_TRY(measure_text(reason, "reason", &size));
+    tac_buffer *notices = &world->players.notices;
+    size_t end = world->open_answer, growth = room_for(size) - room_for(0);
+    if (!TAC_RESERVE(&world->store.allocator, *notices, notices->count + growth)) return TAC_ERR_MEMORY;
+    memmove(notices->items + end + growth, notices->items + end, notices->count - end);
+    memset(notices->items + end, 0, growth);
+    notices->count += (uint32_t)growth;
+
+    note *answer = note_at(notices, end - room_for(0));
+    answer->size = (uint32_t)size;
+    if (reason) memcpy(answer + 1, reason, size);
+    world->open_answer = 0;
+    return TAC_OK;
+}
+
+bool tac_world_next_notice(const tac_world *world, size_t *cursor, tac_notice *notice, size_t notice_size) {
     if (!world || !cursor || !notice || *cursor >= world->players.last_notices.count) return false;
     const note *next = note_at(&world->players.last_notices, *cursor);
-    *notice = (tac_notice){next->player, next + 1, next->size, next->kind};
+    tac_notice read = {.player = next->player, .data = next + 1, .size = next->size, .kind = next->kind};
+    tac_sized_give(notice, notice_size, &read, sizeof read);
     *cursor += room_for(next->size);
     return true;
 }
@@ -167,8 +195,11 @@ static bool deliver_join(tac_world *world, const tac_game *game, const tac_tick 
     if (post(world, &players->notices, (note){.player = asked->player, .kind = TAC_NOTICE_REFUSED}, NULL, 0))
         return false;
     if (find(players, asked->player, &place)) return true;
-    tac_join join = {asked->player, (const char *)(asked + 1)};
-    if (game->on_join && !game->on_join(game->user, tick, &join)) return true;
+    tac_join join = {.player = asked->player, .token = (const char *)(asked + 1)};
+    world->open_answer = players->notices.count;
+    bool admits = (!game->on_join || game->on_join(game->user, tick, &join)) && world->open_answer;
+    world->open_answer = 0;
+    if (!admits) return true;
     note_at(&players->notices, answer)->kind = TAC_NOTICE_ADMITTED;
     return tac_world_put_player(world, asked->player) == TAC_OK;
 }
@@ -183,7 +214,8 @@ static void deliver_input(tac_world *world, const tac_game *game, const tac_tick
     if (!game->on_input) return;
     const tac_simulation *simulation = &world->simulation;
     float reach = simulation->history_reach ? simulation->history_reach(simulation->self) : 0;
-    tac_input input = {sent->player, sent + 1, sent->size, fminf(sent->ago, reach)};
+    tac_input input = {
+        .sender = sent->player, .data = sent + 1, .size = sent->size, .ago = fminf(sent->ago, reach)};
     game->on_input(game->user, tick, &input);
 }
 

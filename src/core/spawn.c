@@ -17,7 +17,7 @@ bool tac_check_name(const char *name) {
 
 bool tac_check_entity_def(const tac_entity_def *given, tac_entity_def *def) {
     *def = tac_entity_def_default();
-    return tac_def_take(def, sizeof *def, given, "entity") &&
+    return TAC_DEF_TAKE(def, given, "entity") &&
            tac_check_position(def->position, TAC_MAX_COORDINATE, "position") &&
            tac_check_rotation(&def->rotation, "rotation") &&
            tac_check_vec3(def->velocity, TAC_MAX_SPEED, "velocity") &&

@@ -197,7 +197,7 @@ static void publish_changes(tac_store *store) {
             __builtin_prefetch(&later->velocity.z, 1);
         }
         tac_entity *entity = store_entity(store, store->changed.items[i]);
-        *TAC_PUSH(store->last_changes) = (tac_change){entity, entity->changes};
+        *TAC_PUSH(store->last_changes) = (tac_change){.entity = entity, .what = entity->changes};
         entity->changes = 0;
     }
     store->changed.count = 0;

@@ -1,8 +1,12 @@
 /* One tick of a plain game: its inputs, its hook, and closing the list of changes. */
-#include <tactus/module.h>
+#include <tactus/game.h>
 
 #include "core/world.h"
 #include "support/sized.h"
+
+void tac_game_init(tac_game *game, size_t size) {
+    tac_def_give(game, size, &(tac_game){0}, sizeof *game);
+}
 
 bool tac_check_game(const tac_game *given, tac_game *game) {
     *game = tac_game_default();
@@ -11,6 +15,10 @@ bool tac_check_game(const tac_game *given, tac_game *game) {
 
 tac_status tac_game_fail(tac_status status, const char *message) {
     return tac_fail(status, "%s", message ? message : tac_status_text(status));
+}
+
+void tac_world_fail_tick(tac_world *world, tac_status status, const char *message) {
+    if (world && status != TAC_OK) tac_world_report(world, tac_game_fail(status, message));
 }
 
 static tac_status take_report(tac_world *world) {

@@ -1,12 +1,21 @@
 /* A world's life and state, and walking what it holds. */
 #include "core/world.h"
 
+#include <inttypes.h>
+
 #include "core/rollback/rollback.h"
 #include "support/hash.h"
 #include "support/sized.h"
 
 const char *tac_version(void) {
     return TAC_VERSION;
+}
+
+tac_status tac_version_check(uint32_t major, uint32_t minor) {
+    if (major == TAC_VERSION_MAJOR && minor <= TAC_VERSION_MINOR) return TAC_OK;
+    return tac_fail(TAC_ERR_ARGUMENT,
+                    "the program was built for Tactus %" PRIu32 ".%" PRIu32 ", and the library is %s", major,
+                    minor, TAC_VERSION);
 }
 
 void tac_world_def_init(tac_world_def *def, size_t size) {

@@ -16,6 +16,7 @@ struct tac_world {
     uint64_t ids_made;
 
     tac_players players;
+    uint32_t open_answer; /* during `on_join`, the end of its answer among the notices; otherwise 0 */
     tac_buffer outbox;
     uint64_t tick_count;
     bool staged; /* it is being built from a snapshot */

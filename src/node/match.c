@@ -14,10 +14,10 @@ enum { DEFAULT_TICK_RATE = 60 };
 
 tac_status tac_module_check(const tac_module *module) {
     if (!tac_check_given(module, "module")) return TAC_ERR_ARGUMENT;
-    if (module->version != TAC_MODULE_VERSION) {
+    if (module->version < 1 || module->version > TAC_MODULE_VERSION) {
         return tac_fail(TAC_ERR_ARGUMENT,
                         "the module is of version %" PRIu32
-                        ", and this Tactus (%s) runs version %d; build it "
+                        ", and this Tactus (%s) runs version %d and earlier ones; build it "
                         "again with this release's headers",
                         module->version, tac_version(), TAC_MODULE_VERSION);
     }
@@ -218,7 +218,7 @@ static tac_status time_out_absentees(tac_match *match) {
 /* The world answers joins in their order. Those that the game queued itself, for bots, match no arrival. */
 static tac_status read_notices(tac_match *match, const tac_arrival *arrivals, size_t count) {
     size_t cursor = 0, next = 0;
-    for (tac_notice notice; tac_world_next_notice(match->world, &cursor, &notice);) {
+    for (tac_notice notice; tac_world_next_notice(match->world, &cursor, &notice, sizeof notice);) {
         tac_outcome outcome = {.player = notice.player, .data = {notice.data, notice.size}};
         if (notice.kind == TAC_NOTICE_MESSAGE) {
             outcome.kind = TAC_OUTCOME_MESSAGE;

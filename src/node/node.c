@@ -29,7 +29,7 @@ struct tac_node {
     uint64_t checkpoint_period, next_checkpoint;
     uint64_t checkpoint_cost; /* nanoseconds, of the last that this thread took itself */
     uint64_t usual_work;      /* nanoseconds: a running mean of the periods, without their checkpoints */
-    bool may_fork;
+    bool may_fork, running;
 
     tac_arrival_list arrivals; /* for the next tick */
     tac_buffer arrival_data;   /* theirs, end to end */
@@ -117,8 +117,9 @@ tac_status tac_node_create(const tac_node_def *def, tac_node **node) {
     return status;
 }
 
-void tac_node_destroy(tac_node *node) {
-    if (!node) return;
+tac_status tac_node_destroy(tac_node *node) {
+    if (!node) return TAC_OK;
+    if (node->running) return tac_fail(TAC_ERR_BUSY, "a hook cannot destroy its node");
     tac_reception_close(&node->reception);
     tac_archive_destroy(node->state);
     tac_archive_destroy(node->record);
@@ -127,6 +128,7 @@ void tac_node_destroy(tac_node *node) {
     TAC_RELEASE(TAC_HEAP, node->arrival_data);
     free((void *)node->match_def.options);
     tac_release(TAC_HEAP, node, sizeof *node);
+    return TAC_OK;
 }
 
 const char *tac_node_url(const tac_node *node) {
@@ -278,8 +280,7 @@ static tac_status run_period(tac_node *node) {
     return TAC_OK;
 }
 
-tac_status tac_node_run(tac_node *node) {
-    if (!tac_check_given(node, "node")) return TAC_ERR_ARGUMENT;
+static tac_status run_until_stopped(tac_node *node) {
     tac_pace pace = {.rate = node->reception.tick_rate, .max_catch_up = MAX_CATCH_UP};
     while (!node->stopping) {
         uint64_t now = tac_clock_now();
@@ -296,4 +297,13 @@ tac_status tac_node_run(tac_node *node) {
     (void)tac_archive_flush(node->state);
     tac_archive_add_checkpoint(node->state, node->match, false);
     return flush(node);
+}
+
+tac_status tac_node_run(tac_node *node) {
+    if (!tac_check_given(node, "node")) return TAC_ERR_ARGUMENT;
+    if (node->running) return tac_fail(TAC_ERR_BUSY, "a hook cannot run its own node");
+    node->running = true;
+    tac_status status = run_until_stopped(node);
+    node->running = false;
+    return status;
 }

@@ -27,7 +27,7 @@ static bool check_address(const tac_node_def *def) {
 
 bool tac_check_node_def(const tac_node_def *given, tac_node_def *def) {
     *def = tac_node_def_default();
-    if (!tac_def_take(def, sizeof *def, given, "def")) return false;
+    if (!TAC_DEF_TAKE(def, given, "def")) return false;
     if (def->operator_token && !*def->operator_token) def->operator_token = NULL;
     if (def->operator_token && strlen(def->operator_token) > TAC_MAX_TOKEN_SIZE) {
         tac_fail(TAC_ERR_ARGUMENT, "operator_token: must be at most %d bytes", TAC_MAX_TOKEN_SIZE);
@@ -143,13 +143,21 @@ static void log_player(const tac_reception *reception, const char *event, tac_id
     tac_log(&reception->logger, TAC_LOG_INFO, event, "player %s %s", tac_id_format(player).text, what);
 }
 
-static void dismiss(tac_reception *reception, const tac_outcome *outcome) {
+/* A refusal or a dismissal, either with the game's reason. */
+static void send_away(tac_reception *reception, const tac_outcome *outcome) {
     char reason[TAC_MAX_TOKEN_SIZE + 1] = "";
     if (outcome->data.size && outcome->data.size < sizeof reason)
         memcpy(reason, outcome->data.bytes, outcome->data.size);
-    tac_gateway_dismiss(reception->gateway, outcome->player, TAC_GOODBYE_LEFT, *reason ? reason : NULL);
-    tac_log(&reception->logger, TAC_LOG_INFO, "player_dismissed", "player %s was dismissed%s%s",
-            tac_id_format(outcome->player).text, *reason ? ": " : "", reason);
+    bool refuses = outcome->kind == TAC_OUTCOME_REFUSED;
+    if (refuses) {
+        tac_gateway_refuse(reception->gateway, outcome->connection, TAC_GOODBYE_REFUSED,
+                           *reason ? reason : NULL);
+    } else {
+        tac_gateway_dismiss(reception->gateway, outcome->player, TAC_GOODBYE_LEFT, *reason ? reason : NULL);
+    }
+    tac_log(&reception->logger, TAC_LOG_INFO, refuses ? "player_refused" : "player_dismissed",
+            "player %s %s%s%s", tac_id_format(outcome->player).text,
+            refuses ? "is refused by the game" : "was dismissed", *reason ? ": " : "", reason);
 }
 
 void tac_reception_answer(tac_reception *reception, const tac_outcome *outcome) {
@@ -160,15 +168,12 @@ void tac_reception_answer(tac_reception *reception, const tac_outcome *outcome) 
         log_player(reception, "player_admitted", outcome->player, "is admitted");
         break;
     case TAC_OUTCOME_REFUSED:
-        tac_gateway_refuse(gateway, outcome->connection, TAC_GOODBYE_REFUSED, NULL);
-        log_player(reception, "player_refused", outcome->player, "is refused by the game");
-        break;
+    case TAC_OUTCOME_DISMISSED: send_away(reception, outcome); break;
     case TAC_OUTCOME_UNKNOWN:
         tac_gateway_refuse(gateway, outcome->connection, TAC_GOODBYE_UNKNOWN_PLAYER, NULL);
         break;
     case TAC_OUTCOME_ACKNOWLEDGED: tac_gateway_acknowledge(gateway, outcome->player, outcome->number); break;
     case TAC_OUTCOME_MESSAGE: tac_gateway_tell(gateway, outcome->player, outcome->data); break;
-    case TAC_OUTCOME_DISMISSED: dismiss(reception, outcome); break;
     case TAC_OUTCOME_LEFT:
         tac_gateway_dismiss(gateway, outcome->player, TAC_GOODBYE_LEFT, NULL);
         log_player(reception, "player_left", outcome->player, "has left");

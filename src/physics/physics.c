@@ -21,7 +21,7 @@ void tac_physics_def_init(tac_physics_def *def, size_t size) {
 
 static bool check_def(const tac_physics_def *given, tac_physics_def *def) {
     *def = tac_physics_def_default();
-    if (given && !tac_def_take(def, sizeof *def, given, "def")) return false;
+    if (given && !TAC_DEF_TAKE(def, given, "def")) return false;
     if (def->shell_gate > TAC_GATE_MARGIN) {
         tac_fail(TAC_ERR_ARGUMENT, "shell_gate: must be exact or margin");
         return false;
@@ -137,6 +137,10 @@ tac_status tac_physics_create(tac_world *world, const tac_physics_def *def, tac_
         destroy(made);
     }
     return status;
+}
+
+tac_world *tac_physics_world(const tac_physics *physics) {
+    return physics ? physics->world : NULL;
 }
 
 tac_status tac_physics_check_open(const tac_physics *physics) {

@@ -161,6 +161,10 @@ static tac_status load(void *user, const void *data, size_t size) {
     return games->aware.load ? games->aware.load(games->aware.user, data, size) : TAC_OK;
 }
 
+void tac_physics_game_init(tac_physics_game *game, size_t size) {
+    tac_def_give(game, size, &(tac_physics_game){0}, sizeof *game);
+}
+
 bool tac_games_init(tac_physics *physics, const tac_physics_def *def) {
     tac_games *games = &physics->games;
     *games = (tac_games){

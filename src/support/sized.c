@@ -27,15 +27,27 @@ bool tac_check_def_size(const void *theirs, const char *name) {
     return false;
 }
 
-bool tac_def_take(void *ours, size_t our_size, const void *theirs, const char *name) {
-    if (!tac_check_def_size(theirs, name)) return false;
-    size_t size = *(const size_t *)theirs;
-    for (size_t i = our_size; i < size; i++) {
-        if (((const unsigned char *)theirs)[i] == 0) continue;
-        tac_fail(TAC_ERR_ARGUMENT, "%s: sets a field that Tactus %s does not have", name, TAC_VERSION);
+bool tac_check_unused(const void *bytes, size_t size, const char *name) {
+    for (size_t i = 0; i < size; i++) {
+        if (((const unsigned char *)bytes)[i] == 0) continue;
+        tac_fail(TAC_ERR_ARGUMENT, "%s: sets `reserved`, or a field that Tactus %s does not have", name,
+                 TAC_VERSION);
         return false;
     }
-    memcpy(ours, theirs, size < our_size ? size : our_size);
+    return true;
+}
+
+bool tac_sized_take(void *ours, size_t our_size, const void *theirs, size_t size, const char *name) {
+    size_t shared = size < our_size ? size : our_size;
+    if (!tac_check_unused((const char *)theirs + shared, size - shared, name)) return false;
+    memcpy(ours, theirs, shared);
+    return true;
+}
+
+bool tac_def_take(void *ours, size_t our_size, const void *theirs, const char *name) {
+    if (!tac_check_def_size(theirs, name) ||
+        !tac_sized_take(ours, our_size, theirs, *(const size_t *)theirs, name))
+        return false;
     memcpy(ours, &our_size, sizeof our_size);
     return true;
 }

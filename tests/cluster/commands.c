@@ -56,7 +56,7 @@ TEST(the_password_can_come_from_the_environment_and_is_never_printed) {
 
     const char *url = redis_url(":hunter2@");
     outcome slips[] = {TACTUS("cluster", "status", url), TACTUS("serve", url), TACTUS(url),
-                       SERVE("--lease", url)};
+                       SERVE("--lease-ms", url)};
     for (size_t i = 0; i < TAC_COUNT_OF(slips); i++)
         EXPECT(slips[i].status == 2 && !strstr(slips[i].err, "hunter"));
 }
@@ -78,7 +78,8 @@ TEST(bad_cluster_options_are_refused) {
     EXPECT_REFUSAL(SERVE("--regions", "2x2"), "need --cluster");
     EXPECT_REFUSAL(SERVE("--cluster", url, "--world", "w", "--regions", "2x2"), "--region-size");
     EXPECT_REFUSAL(SERVE("--cluster", url, "--world", "w", "--state", "file"), "--state");
-    EXPECT_REFUSAL(SERVE("--cluster", url, "--world", "w", "--checkpoint-every", "1"), "--checkpoint-ticks");
+    EXPECT_REFUSAL(SERVE("--cluster", url, "--world", "w", "--checkpoint-seconds", "1"),
+                   "--checkpoint-ticks");
     EXPECT_REFUSAL(SERVE("--cluster", url, "--world", "w", "--bind", "0.0.0.0", "--operator-token", "t"),
                    "--advertise");
     const char *grids[] = {"2", "2x", "x2", "0x1", "2x2x2", "9x8", "-1x-1", "4294967297x1"};

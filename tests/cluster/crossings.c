@@ -18,7 +18,7 @@ typedef struct cluster {
 static void start_node(cluster *world, int index) {
     server *node = &world->nodes[index];
     *node = SERVE(world->scene, "--game", MODULE("crossing"), "--cluster", world->url, "--world", "test",
-                  "--regions", "2x1", "--region-size", "50", "--lease", "1000");
+                  "--regions", "2x1", "--region-size", "50", "--lease-ms", "1000");
     WAIT_UNTIL(strstr(log_of(*node), index == STANDBY ? "standing by" : "serving region"));
 }
 
@@ -259,7 +259,7 @@ TEST(a_region_takes_more_letters_in_a_tick_than_one_commit_returns) {
                              POSTS);
     cluster world = {.url = fresh_redis()};
     world.nodes[WEST] =
-        SERVE(save_scene(scene), "--cluster", world.url, "--world", "test", "--lease", "60000");
+        SERVE(save_scene(scene), "--cluster", world.url, "--world", "test", "--lease-ms", "60000");
     WAIT_UNTIL(west_field("tick") >= 3);
     assert_int_equal(west_field("taken"), POSTS);
     end_cluster(&world);

@@ -20,7 +20,11 @@ static void note(diary *book, const char *what, tac_id who) {
 static bool on_join(void *user, const tac_tick *tick, const tac_join *join) {
     note(user, join->token, join->player);
     if (strcmp(join->token, "banned") == 0) return false;
-    return tac_player_send(tick->world, join->player, "hi", 2) == TAC_OK;
+    EXPECT_OK(tac_player_send(tick->world, join->player, "hi", 2));
+    if (join->token[0] != '!') return true;
+    EXPECT_OK(tac_player_refuse(tick->world, join->token + 1));
+    EXPECT_ERROR(tac_player_refuse(tick->world, "twice"), TAC_ERR_ARGUMENT, "no join");
+    return true;
 }
 
 static void on_input(void *user, const tac_tick *tick, const tac_input *input) {
@@ -48,7 +52,7 @@ static void expect_tick(tac_world *world, const char *hooks, const char *notices
     tac_game game = game_of(&called);
     run_tick(world, &game);
     size_t cursor = 0;
-    for (tac_notice notice; tac_world_next_notice(world, &cursor, &notice);) {
+    for (tac_notice notice; tac_world_next_notice(world, &cursor, &notice, sizeof notice);) {
         char what[64];
         snprintf(what, sizeof what, "%s(%.*s)", kinds[notice.kind], (int)notice.size,
                  (const char *)notice.data);
@@ -83,6 +87,19 @@ TEST(one_who_is_refused_never_leaves_and_a_player_cannot_join_twice) {
     EXPECT_OK(tac_world_queue_join(world, ANN, "again"));
     expect_tick(world, "banned:1 a:2 ", "refused():1 admitted():2 message(hi):2 refused():2 ");
     assert_int_equal(tac_world_player_count(world), 1);
+    tac_world_destroy(world);
+}
+
+TEST(a_refusal_carries_its_reason_and_outranks_what_the_hook_returns) {
+    tac_world *world = new_world();
+    EXPECT_OK(tac_world_queue_join(world, BOB, "!the match is full, try later"));
+    EXPECT_OK(tac_world_queue_join(world, BOB, "!"));
+    EXPECT_OK(tac_world_queue_join(world, ANN, "a"));
+    expect_tick(world, "!the match is full, try later:1 !:1 a:2 ",
+                "refused(the match is full, try later):1 message(hi):1 refused():1 message(hi):1 "
+                "admitted():2 message(hi):2 ");
+    assert_int_equal(tac_world_player_count(world), 1);
+    EXPECT_ERROR(tac_player_refuse(world, "late"), TAC_ERR_ARGUMENT, "no join");
     tac_world_destroy(world);
 }
 

@@ -67,6 +67,27 @@ TEST(a_game_from_an_older_header_lacks_the_later_hooks) {
     tac_world_destroy(world);
 }
 
+static void fail_in_second_tick(void *user, const tac_tick *tick) {
+    tac_world_fail_tick(tick->world, TAC_OK, "is no error");
+    if (tick->number != 2) return;
+    tac_world_fail_tick(tick->world, TAC_ERR_SYSTEM, "the map is missing");
+    tac_world_fail_tick(tick->world, TAC_ERR_LIMIT, NULL);
+    write_down(user, "went on", tick->number);
+}
+
+TEST(a_hook_fails_its_tick_with_its_first_error_and_the_world_goes_on) {
+    tac_world *world = new_world();
+    diary book = {""};
+    tac_game game = {.size = sizeof game, .user = &book, .on_tick = fail_in_second_tick};
+    run_tick(world, &game);
+    EXPECT_ERROR(tac_world_run_tick(world, &game, (tac_duration){1, 20}), TAC_ERR_SYSTEM,
+                 "the map is missing");
+    assert_string_equal(book.text, "went on2 ");
+    run_tick(world, &game);
+    assert_int_equal(tac_world_tick_count(world), 3);
+    tac_world_destroy(world);
+}
+
 static void meddle(void *user, const tac_tick *tick) {
     EXPECT_ERROR(tac_world_run_tick(tick->world, NULL, tick->elapsed), TAC_ERR_BUSY, "hook");
     EXPECT_ERROR(tac_world_destroy(tick->world), TAC_ERR_BUSY, "hook");

@@ -42,7 +42,7 @@ TEST(a_match_goes_on_after_a_stop_and_after_a_kill) {
     WAIT_UNTIL(read_metric(node.port, "tactus_tick") >= 10);
     assert_int_equal(end_server(node, SIGTERM), 0);
 
-    node = SERVE(TALLY, "--state", state, "--record", record, "--checkpoint-every", "1000");
+    node = SERVE(TALLY, "--state", state, "--record", record, "--checkpoint-seconds", "1000");
     double stopped = resumed_tick(node);
     EXPECT(stopped >= 10);
     EXPECT_TEXT(replayed(record), json("'from':0,'to':%.0f,", stopped), json("'from':%.0f,", stopped));
@@ -133,7 +133,7 @@ static void limit_files(server node, rlim_t size) {
 TEST(a_full_disk_stops_the_files_and_not_the_match_and_they_go_on_when_there_is_room) {
     const char *state = path_beside_scene("full.state"), *record = path_beside_scene("full.journal");
     server node =
-        SERVE(TALLY, "--options", "heavy", "--state", state, "--record", record, "--checkpoint-every", "1");
+        SERVE(TALLY, "--options", "heavy", "--state", state, "--record", record, "--checkpoint-seconds", "1");
     limit_files(node, 30000);
     WAIT_UNTIL(read_metric(node.port, "tactus_write_failures_total") >= 4);
     EXPECT_TEXT(fetch_page(node.port, "/healthz"), " 503", "the state file cannot be written");
@@ -152,7 +152,7 @@ TEST(a_full_disk_stops_the_files_and_not_the_match_and_they_go_on_when_there_is_
 
 TEST(a_game_that_cannot_save_in_a_copy_is_forked_only_once) {
     server node = SERVE("--game", MODULE("tally"), "--options", "rooted", "--state",
-                        path_beside_scene("rooted.state"), "--checkpoint-every", "1");
+                        path_beside_scene("rooted.state"), "--checkpoint-seconds", "1");
     WAIT_UNTIL(strstr(log_of(node), "being written again"));
     double taken = read_metric(node.port, "tactus_checkpoint_seconds_count");
     WAIT_UNTIL(read_metric(node.port, "tactus_checkpoint_seconds_count") > taken);

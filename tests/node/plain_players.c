@@ -40,6 +40,7 @@ TEST(the_game_greets_refuses_tells_everyone_and_dismisses) {
     join(&bob, node);
     EXPECT(client_connect(&rogue, node.port));
     AWAIT_GOODBYE(&rogue, TAC_GOODBYE_REFUSED);
+    assert_string_equal((const char *)rogue.detail.items, "not you");
     assert_string_equal(last_message(&bob), "welcome");
 
     send_text(&bob, "say hello");
@@ -172,7 +173,7 @@ TEST(after_a_kill_players_reconnect_to_their_entities_and_the_absent_leave) {
     end_server(node, SIGKILL);
 
     tac_id before = ann.player;
-    node = SERVE(TALLY, "--state", state, "--reconnect-time", "2");
+    node = SERVE(TALLY, "--state", state, "--reconnect-seconds", "2");
     join(&ann, node);
     EXPECT(tac_id_equal(ann.player, before));
     send_text(&ann, "ef");

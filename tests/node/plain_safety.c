@@ -160,7 +160,7 @@ TEST(a_full_node_says_so_and_has_room_again_when_a_client_goes) {
 }
 
 TEST(silence_is_closed_at_every_stage_but_a_pause_is_not_silence) {
-    server node = TALLY("--idle-timeout", "3");
+    server node = TALLY("--idle-seconds", "3");
     int mute = connect_to_port(node.port), halfway = connect_to_port(node.port);
     EXPECT(write(halfway, "GET / HT", 8) == 8);
     node_client no_hello = {0}, silent = {0}, waiting = {0};

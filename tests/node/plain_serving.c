@@ -79,6 +79,8 @@ static void stop_after_five(void *user, const tac_tick *tick) {
     sprint *run = user;
     if (!run->first_tick) run->first_tick = tick->number;
     run->last_tick = tick->number;
+    EXPECT_ERROR(tac_node_run(run->node), TAC_ERR_BUSY, "hook");
+    EXPECT_ERROR(tac_node_destroy(run->node), TAC_ERR_BUSY, "hook");
     if (tick->number % 5 == 0) tac_node_stop(run->node);
 }
 

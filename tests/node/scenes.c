@@ -107,7 +107,7 @@ TEST(a_forked_checkpoint_resumes_after_a_kill) {
                    " {'id': 'rock', 'body': 'static', 'repeat': {'count': [70, 1, 70], 'step': [2, 0, 2]}}],"
                    " 'actions': [{'tick': 1, 'op': 'despawn', 'id': 'rock/1'}]}");
     const char *state = path_beside_scene("forked.state");
-    server node = SERVE(scene, "--state", state, "--checkpoint-every", "1");
+    server node = SERVE(scene, "--state", state, "--checkpoint-seconds", "1");
     WAIT_UNTIL(read_metric(node.port, "tactus_checkpoints_forked_total") >= 1);
     WAIT_UNTIL(!strstr(TACTUS("replay", state, scene, "--json").out, "\"from\":0,"));
     EXPECT_NEAR(read_metric(node.port, "tactus_write_failures_total"), 0, 0);

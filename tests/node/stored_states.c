@@ -20,7 +20,7 @@ static void expect_clean_resume(server node, const char *words) {
 
 TEST(a_match_with_players_resumes_from_the_first_version) {
     server node =
-        SERVE("--game", MODULE("tally"), "--state", copy_of("tally-1.journal"), "--reconnect-time", "600");
+        SERVE("--game", MODULE("tally"), "--state", copy_of("tally-1.journal"), "--reconnect-seconds", "600");
     WAIT_UNTIL(read_metric(node.port, "tactus_tick") > 20);
     EXPECT_NEAR(read_metric(node.port, "tactus_players"), 1, 0);
     expect_clean_resume(node, "at tick 20");

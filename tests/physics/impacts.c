@@ -219,3 +219,20 @@ TEST(resting_is_no_impact_however_low_the_impact_speed) {
     EXPECT_NO_EVENTS(impacts_in(ticks(sim, 40)));
     rig_destroy(sim);
 }
+
+/* E12. The hop is so low that the pair lasts throughout. */
+TEST(a_new_impact_speed_holds_for_a_contact_that_is_open) {
+    static const float speeds[] = {0.2F, 0, 5, 0.2F};
+    rig sim = rig_with_gravity();
+    spawn(sim, ground());
+    tac_id marble = spawn(sim, dynamic_solid(ball(0.5), at(0, 0.5, 0)));
+    ticks(sim, 10);
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        EXPECT_OK(tac_physics_set_impact_speed(sim.physics, marble, speeds[i]));
+        EXPECT_NEAR(collider_of(sim, marble).impact_speed, speeds[i], 0);
+        set_velocity(sim, marble, vec(0, 0.5, 0));
+        EXPECT_EVENTS(impacts_in(ticks(sim, 20)), speeds[i] == 0.2F);
+    }
+    EXPECT_ERROR(tac_physics_set_impact_speed(sim.physics, marble, NAN), TAC_ERR_ARGUMENT, "impact_speed");
+    rig_destroy(sim);
+}

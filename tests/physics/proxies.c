@@ -200,6 +200,7 @@ static void give_every_command(rig sim, tac_id crate, tac_id hero) {
     EXPECT_OK(tac_physics_set_damping(physics, crate, 0.5F, 2));
     EXPECT_OK(tac_physics_set_gravity_scale(physics, crate, 3));
     EXPECT_OK(tac_physics_set_density(physics, crate, 20));
+    EXPECT_OK(tac_physics_set_impact_speed(physics, crate, 7));
     EXPECT_OK(tac_physics_raise_shell(physics, crate, OCTAHEDRON, 0));
     EXPECT_OK(tac_physics_drop_shell(physics, crate, 4));
     EXPECT_OK(tac_physics_raise_shell(physics, crate, STELLA, 7));

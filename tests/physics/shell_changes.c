@@ -196,6 +196,22 @@ TEST(a_shell_raised_with_settle_takes_effect_that_many_ticks_later) {
 }
 
 /* S8 */
+TEST(a_collider_may_declare_a_shell_that_settles) {
+    duel fight = {.sim = rig_without_gravity()};
+    body prism = shielded_cube(OCTAHEDRON);
+    prism.collider.shell_settle = TAC_MAX_DELAY + 1;
+    EXPECT_ERROR(try_spawn(fight.sim, prism, NULL), TAC_ERR_ARGUMENT, "shell_settle");
+    prism.collider.shell_settle = 3;
+    fight.prism = spawn(fight.sim, prism);
+    fight.sword = spawn(fight.sim, kinematic_sensor(ball(0.25), at(0, 2.5, 0)));
+    EXPECT_NO_EVENTS(ticks(fight.sim, 3));
+    assert_int_equal(shell_of(fight), TAC_SHELL_NONE);
+    EXPECT_HIT(tick(fight.sim), fight, TAC_PART_SHELL);
+    assert_int_equal(shell_of(fight), TAC_SHELL_OCTAHEDRON);
+    rig_destroy(fight.sim);
+}
+
+/* S8 */
 TEST(a_drop_a_respawn_or_another_shape_cancels_a_settling_shell) {
     for (int way = 0; way < 3; way++) {
         duel fight = duel_at(5);

@@ -278,3 +278,18 @@ TEST(every_kind_of_geometry_is_hit_in_the_same_place_after_the_crossing) {
         rig_destroy(east);
     }
 }
+
+TEST(a_proxy_takes_a_new_impact_speed_within_its_life) {
+    rig west = region(), east = region();
+    tac_id crate = spawn(west, with_id(dynamic_solid(cube(0.5), at(0, 0.5, 0)), numbered(1)));
+    mirror(west, east, crate);
+    const tac_entity *proxy = entity_of(east, crate);
+    for (int speed = 3; speed >= 0; speed -= 3) {
+        EXPECT_OK(tac_physics_set_impact_speed(west.physics, crate, (float)speed));
+        mirror(west, east, crate);
+        EXPECT(tac_entity_is_alive(proxy));
+        EXPECT_NEAR(collider_of(east, crate).impact_speed, speed, 0);
+    }
+    rig_destroy(west);
+    rig_destroy(east);
+}

@@ -28,7 +28,7 @@ typedef struct cluster_flags {
                       "how far a region sees and touches into its neighbours (default 8)"), \
         TEXT_OPTION(type, flags.advertise, "--advertise", "URL",                            \
                     "where clients reach this node (default: its own address)"),            \
-        COUNT_OPTION(type, flags.lease_ms, "--lease", "MS", 100, 600000,                    \
+        COUNT_OPTION(type, flags.lease_ms, "--lease-ms", "MS", 100, 600000,                 \
                      "how long a silent node keeps its region (default 1000)"),             \
         COUNT_OPTION(type, flags.checkpoint_ticks, "--checkpoint-ticks", "N", 1, 100000,    \
                      "ticks between a region's checkpoints (default: 5 s of them)")

@@ -31,7 +31,7 @@ exit_status serve_clustered(service *host, const tac_node_def *def, tac_cluster_
         return EXIT_BAD_INPUT;
     }
     if (def->checkpoint_seconds != tac_node_def_default().checkpoint_seconds) {
-        complain("--checkpoint-every does not go with --cluster: use --checkpoint-ticks");
+        complain("--checkpoint-seconds does not go with --cluster: use --checkpoint-ticks");
         return EXIT_BAD_INPUT;
     }
     if (!cluster.advertise && (strcmp(def->bind, "0.0.0.0") == 0 || strcmp(def->bind, "::") == 0)) {

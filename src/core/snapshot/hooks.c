@@ -23,7 +23,7 @@ tac_status tac_check_saving(const tac_world *world, const tac_game *game, tac_ga
     return tac_fail(TAC_ERR_ARGUMENT, "game: a world with physics runs the game of tac_physics_as_game");
 }
 
-/* A game has no way to set the last error, which would otherwise be left from some earlier call. */
+/* If the game fails without tac_game_fail, an older error must not pass for its own. */
 static void presume_refusal(const char *hook) {
     tac_fail(TAC_ERR_ARGUMENT, "the game's `%s` hook returned an error", hook);
 }

@@ -125,7 +125,7 @@ static void code_changes(tac_codec *codec, tac_store *store) {
         uint8_t what = codec_reads(codec) ? 0 : (uint8_t)change->what;
         const tac_entity *entity = code_slot_number(codec, store, &slot);
         tac_code_u8(codec, &what);
-        if (codec_reads(codec)) *change = (tac_change){entity, what};
+        if (codec_reads(codec)) *change = (tac_change){.entity = entity, .what = what};
     }
 }
 

@@ -62,6 +62,13 @@ void tac_bodies_take_traits(tac_bodies *bodies, uint32_t slot, const tac_collide
     }
 }
 
+void tac_bodies_take_impact_speed(tac_bodies *bodies, uint32_t slot, float impact_speed) {
+    tac_body *body = &bodies->records.items[slot];
+    if (impact_speed > 0 || body->wants_impacts)
+        tac_bodies_need_extras(bodies, slot)->impact_speed = impact_speed;
+    body->wants_impacts = impact_speed > 0;
+}
+
 tac_traits *tac_bodies_own_traits(tac_bodies *bodies, uint32_t slot) {
     tac_body *body = &bodies->records.items[slot];
     tac_traits *all = bodies->traits.items;

@@ -107,6 +107,7 @@ tac_shape tac_body_shape(const tac_body *body);
 
 /* Takes those of a collider that has been checked. */
 void tac_bodies_take_traits(tac_bodies *bodies, uint32_t slot, const tac_collider_def *def);
+void tac_bodies_take_impact_speed(tac_bodies *bodies, uint32_t slot, float impact_speed);
 
 /* The body's traits, to be changed: a record of its own, made if it had none. */
 tac_traits *tac_bodies_own_traits(tac_bodies *bodies, uint32_t slot);

@@ -98,16 +98,20 @@ bool tac_check_gravity_scale(float gravity_scale) {
     return tac_check_range(gravity_scale, -TAC_MAX_GRAVITY_SCALE, TAC_MAX_GRAVITY_SCALE, "gravity_scale");
 }
 
+bool tac_check_impact_speed(float impact_speed) {
+    return tac_check_range(impact_speed, 0, TAC_MAX_SPEED, "impact_speed");
+}
+
 bool tac_check_collider_def(const tac_collider_def *given, tac_collider_def *def) {
     *def = tac_collider_def_default();
-    if (given && !tac_def_take(def, sizeof *def, given, "collider")) return false;
+    if (given && !TAC_DEF_TAKE(def, given, "collider")) return false;
     tac_body_kind kind =
         tac_id_is_nil(def->parent) || def->body > TAC_BODY_STATIC ? def->body : TAC_BODY_KINEMATIC;
     return check_surface(def) && tac_check_kind_for_shape(kind, def->shape.type) &&
            tac_check_density(def->density) && tac_check_material(def->friction, def->restitution) &&
            tac_check_damping(def->linear_damping, def->angular_damping) &&
-           tac_check_gravity_scale(def->gravity_scale) &&
-           tac_check_range(def->impact_speed, 0, TAC_MAX_SPEED, "impact_speed") &&
+           tac_check_gravity_scale(def->gravity_scale) && tac_check_impact_speed(def->impact_speed) &&
+           tac_check_range(def->shell_settle, 0, TAC_MAX_DELAY, "shell_settle") &&
            tac_check_range(def->arm_after, 0, TAC_MAX_DELAY, "arm_after") &&
            (def->source_ticks == TAC_FOR_EVER ||
             tac_check_range(def->source_ticks, 0, TAC_MAX_DELAY, "source_ticks"));

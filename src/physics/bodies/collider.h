@@ -23,6 +23,7 @@ bool tac_check_material(float friction, float restitution);
 bool tac_check_damping(float linear_damping, float angular_damping);
 bool tac_check_density(float density);
 bool tac_check_gravity_scale(float gravity_scale);
+bool tac_check_impact_speed(float impact_speed);
 
 /* NULL for a ball, a capsule or a cuboid. */
 static inline const tac_geometry *shape_geometry(const tac_shape *shape) {

@@ -6,6 +6,7 @@
 #include "physics/bodies/families.h"
 #include "physics/commands/apply.h"
 #include "physics/commands/disturb.h"
+#include "physics/shells/reshape.h"
 #include "physics/solver/islands.h"
 #include "support/error.h"
 #include "support/float_mode.h"
@@ -31,9 +32,8 @@ static void copy_collider(tac_body *body, const tac_collider_def *def, float def
     bool attached = !tac_id_is_nil(def->parent);
     tac_shape shape = def->shape.type == TAC_SHAPE_DEFAULT ? tac_shape_ball(default_radius) : def->shape;
     tac_body_take_shape(body, &shape);
-    body_take_shell(body, def->shell.type == TAC_SHELL_NONE
-                              ? (tac_shell){TAC_SHELL_NONE, TAC_DEFAULT_SHELL_SCALE}
-                              : def->shell);
+    bool is_bare = def->shell.type == TAC_SHELL_NONE || def->shell_settle > 0;
+    body_take_shell(body, is_bare ? (tac_shell){TAC_SHELL_NONE, TAC_DEFAULT_SHELL_SCALE} : def->shell);
     body->group = def->group;
     body->mask = def->mask;
     body->kind = (uint8_t)(attached ? TAC_BODY_KINEMATIC : def->body);
@@ -41,7 +41,6 @@ static void copy_collider(tac_body *body, const tac_collider_def *def, float def
     body->lock_rotation = def->lock_rotation;
     body->events = def->events;
     body->bullet = def->bullet;
-    body->wants_impacts = def->impact_speed > 0;
     body->cullable = def->cullable;
     body->focus = def->focus;
     body->enabled = def->enabled;
@@ -68,13 +67,15 @@ void tac_sight_adopt(tac_physics *physics, uint32_t slot, const tac_collider_def
     tac_entity *entity = entity_at(physics, slot);
     copy_collider(body, def, physics->settings.default_radius);
     tac_bodies_take_traits(&physics->bodies, slot, def);
+    tac_bodies_take_impact_speed(&physics->bodies, slot, def->impact_speed);
     body->seen = true;
     if (body_is_static(body)) entity->velocity = vec3_splat(0);
     if (!body_can_turn(body)) entity->angular_velocity = vec3_splat(0);
     if (parent != TAC_NONE) tac_families_attach(physics, slot, parent);
     body->present = tac_families_allow_presence(physics, slot);
     start_timers(physics, slot, def);
-    if (body->wants_impacts) tac_bodies_need_extras(&physics->bodies, slot)->impact_speed = def->impact_speed;
+    if (def->shell.type != TAC_SHELL_NONE && def->shell_settle > 0)
+        tac_reshape_settle_shell(physics, slot, def->shell, def->shell_settle);
 
     uint32_t spawn_order = body->order;
     tac_disturb(physics, slot);

@@ -26,7 +26,7 @@ void tac_character_def_init(tac_character_def *def, size_t size) {
 /* Takes a caller's definition, or the defaults for NULL: the copy is whole and valid. */
 static bool take_def(const tac_character_def *given, tac_character_def *def) {
     *def = tac_character_def_default();
-    if (given && !tac_def_take(def, sizeof *def, given, "character")) return false;
+    if (given && !TAC_DEF_TAKE(def, given, "character")) return false;
     def->size = sizeof *def;
     return tac_check_range(def->step_height, 0, TAC_MAX_CHARACTER_STEP, "step_height") &&
            tac_check_range(def->max_slope, 0, TAC_MAX_CHARACTER_SLOPE, "max_slope") &&

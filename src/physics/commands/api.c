@@ -112,6 +112,11 @@ tac_status tac_physics_set_density(tac_physics *physics, tac_id id, float densit
     return submit(physics, id, TAC_COMMAND_SET_DENSITY, &density, sizeof density);
 }
 
+tac_status tac_physics_set_impact_speed(tac_physics *physics, tac_id id, float impact_speed) {
+    if (!tac_check_impact_speed(impact_speed)) return TAC_ERR_ARGUMENT;
+    return submit(physics, id, TAC_COMMAND_SET_IMPACT_SPEED, &impact_speed, sizeof impact_speed);
+}
+
 tac_status tac_physics_set_mass(tac_physics *physics, tac_id id, float mass) {
     return submit(physics, id, TAC_COMMAND_SET_MASS, &mass, sizeof mass); /* its range depends on the shape */
 }

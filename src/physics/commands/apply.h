@@ -21,6 +21,7 @@ enum {
     TAC_COMMAND_SET_GRAVITY_SCALE, /* a float */
     TAC_COMMAND_SET_DENSITY,       /* a float */
     TAC_COMMAND_SET_MASS,          /* a float */
+    TAC_COMMAND_SET_IMPACT_SPEED,  /* a float */
     TAC_COMMAND_FIRST_OF_JOINTS = 64,
     TAC_COMMAND_FIRST_OF_CHARACTERS = 96
 };

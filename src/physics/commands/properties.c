@@ -70,9 +70,18 @@ static void forget_impulses(tac_physics *physics, uint32_t slot) {
     }
 }
 
+static tac_status set_impact_speed(tac_physics *physics, tac_entity *entity, float impact_speed) {
+    tac_bodies_take_impact_speed(&physics->bodies, entity->slot, impact_speed);
+    tac_pairs_refresh_impacts(physics, entity->slot);
+    store_mark(physics->store, entity, TAC_CHANGE_COLLIDER);
+    return TAC_OK;
+}
+
 tac_status tac_properties_apply(tac_physics *physics, tac_entity *entity, const tac_command *command) {
     if (command->kind == TAC_COMMAND_SET_BODY_KIND)
         return set_kind(physics, entity, *(const tac_body_kind *)command->payload);
+    if (command->kind == TAC_COMMAND_SET_IMPACT_SPEED)
+        return set_impact_speed(physics, entity, *(const float *)command->payload);
     tac_traits *traits = tac_bodies_own_traits(&physics->bodies, entity->slot);
     const float *values = command->payload;
     float old_density = traits->density;

@@ -134,6 +134,22 @@ static bool comes_first(const tac_physics *physics, uint32_t a, uint32_t b) {
     return kind_a != kind_b ? kind_a < kind_b : a < b;
 }
 
+static bool bodies_want_impacts(const tac_body *a, const tac_body *b) {
+    return (a->wants_impacts || b->wants_impacts) && !a->sensor && !b->sensor;
+}
+
+void tac_pairs_refresh_impacts(tac_physics *physics, uint32_t slot) {
+    const tac_pairs *pairs = &physics->pairs;
+    for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
+         edge = edge_next(pairs, edge)) {
+        tac_pair *pair = edge_pair(pairs, edge);
+        tac_mark_pair(physics, edge / 2);
+        pair->wants_impacts =
+            bodies_want_impacts(body_at(physics, slot), body_at(physics, edge_other(pairs, edge)));
+        if (!pair->wants_impacts) pair->mid_impact = false;
+    }
+}
+
 uint32_t tac_pairs_add(tac_physics *physics, uint32_t a, uint32_t b) {
     uint32_t index = take_record(&physics->pairs, physics->allocator);
     if (index == TAC_NONE) return TAC_NONE;
@@ -145,8 +161,7 @@ uint32_t tac_pairs_add(tac_physics *physics, uint32_t a, uint32_t b) {
                        .sensor = first->sensor || second->sensor,
                        .pushes = bodies_push(first, second),
                        .reports = first->events && second->events,
-                       .wants_impacts = (first->wants_impacts || second->wants_impacts) && !first->sensor &&
-                                        !second->sensor,
+                       .wants_impacts = bodies_want_impacts(first, second),
                        .has_bullet = first->bullet || second->bullet,
                        .active = TAC_NONE};
     physics->pairs.count++;

@@ -99,6 +99,7 @@ void tac_pairs_end_ruled_out(tac_physics *physics, uint32_t slot, tac_reason rea
 /* Call these after a body wakes or sleeps, and after its shell changes. */
 void tac_pairs_refresh_activity(tac_physics *physics, uint32_t slot);
 void tac_pairs_refresh_shells(tac_physics *physics, uint32_t slot);
+void tac_pairs_refresh_impacts(tac_physics *physics, uint32_t slot);
 
 /* Call it after a body's kind changes. The pairs keep their contacts and lose their manifolds. */
 void tac_pairs_refresh_kinds(tac_physics *physics, uint32_t slot);

@@ -175,7 +175,7 @@ tac_status tac_snapshot_diff(const void *a, size_t a_size, const void *b, size_t
     if (!tac_check_given(same, "same")) return TAC_ERR_ARGUMENT;
     *same = false;
     tac_diff_def taken = tac_diff_def_default();
-    if (def && !tac_def_take(&taken, sizeof taken, def, "def")) return TAC_ERR_ARGUMENT;
+    if (def && !TAC_DEF_TAKE(&taken, def, "def")) return TAC_ERR_ARGUMENT;
     comparison self = {.sides = {{.letter = "A"}, {.letter = "B"}},
                        .limit = taken.limit,
                        .line = {.print = taken.print, .user = taken.user}};

@@ -73,7 +73,7 @@ static bool check_parts_fit_type(const tac_joint_def *def) {
 
 bool tac_check_joint_def(const tac_joint_def *given, tac_joint_def *def) {
     *def = tac_joint_def_default();
-    return tac_check_given(given, "joint") && tac_def_take(def, sizeof *def, given, "joint") &&
+    return tac_check_given(given, "joint") && TAC_DEF_TAKE(def, given, "joint") &&
            require(def->type <= TAC_JOINT_DISTANCE, "type: must be fixed, hinge, ball, slider or distance") &&
            check_place(def) && check_numbers(def) && check_parts_fit_type(def);
 }

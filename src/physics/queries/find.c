@@ -126,7 +126,7 @@ static bool offer_if_touched(void *context, uint32_t slot, const tac_meeting *me
 
 static tac_status overlap(tac_physics *physics, const tac_overlap_query *given, tac_results results) {
     tac_overlap_query query = tac_overlap_query_default();
-    if (!tac_def_take(&query, sizeof query, given, "query") || !tac_check_shape(&query.shape) ||
+    if (!TAC_DEF_TAKE(&query, given, "query") || !tac_check_shape(&query.shape) ||
         !tac_check_position(query.position, TAC_MAX_COORDINATE, "position")) {
         return TAC_ERR_ARGUMENT;
     }
@@ -167,7 +167,7 @@ static tac_cast cast_along(const finder *find, const tac_ray *ray) {
 
 static bool take_cast_query(finder *find, const tac_cast_query *given) {
     find->query = tac_cast_query_default();
-    return tac_def_take(&find->query, sizeof find->query, given, "query");
+    return TAC_DEF_TAKE(&find->query, given, "query");
 }
 
 static tac_status cast_one(tac_physics *physics, const tac_cast_query *given, tac_results results) {

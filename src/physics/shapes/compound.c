@@ -10,6 +10,7 @@
 #include "physics/shapes/compound_parts.h"
 #include "support/error.h"
 #include "support/float_mode.h"
+#include "support/sized.h"
 
 typedef struct compound {
     tac_geometry geometry;
@@ -30,13 +31,17 @@ static void destroy_compound(tac_geometry *geometry) {
     tac_release(&allocator, whole, sizeof *whole);
 }
 
+void tac_child_init(tac_child *child, size_t child_size) {
+    if (child) tac_sized_give(child, child_size, &(tac_child){.rotation.w = 1}, sizeof *child);
+}
+
 static bool check_list(const tac_child *children, size_t child_size, size_t count) {
     if (count == 0 || count > TAC_MAX_CHILDREN) {
         tac_fail(TAC_ERR_ARGUMENT, "children: a compound takes from 1 to %d, not %zu", TAC_MAX_CHILDREN,
                  count);
         return false;
     }
-    if (child_size < sizeof(tac_child)) {
+    if (child_size < offsetof(tac_child, rotation) + sizeof(tac_quat)) {
         tac_fail(TAC_ERR_ARGUMENT, "child_size: must be sizeof(tac_child), not %zu", child_size);
         return false;
     }
@@ -61,17 +66,12 @@ static bool take_shape(tac_shape *shape) {
     return true;
 }
 
-/* `given` may be of a later release, and longer. */
+/* `given` may be of another release, and longer or shorter. */
 static bool take_child(tac_child *child, const unsigned char *given, size_t size) {
-    memcpy(child, given, sizeof *child);
-    bool is_later = child->reserved != 0;
-    for (size_t i = sizeof *child; i < size; i++) is_later |= given[i] != 0;
-    if (is_later) {
-        tac_fail(TAC_ERR_ARGUMENT,
-                 "reserved: must be zero, and so must any field that this release does not know");
-        return false;
-    }
-    return take_shape(&child->shape) && tac_check_vec3(child->position, TAC_MAX_SIZE, "position") &&
+    *child = tac_child_default();
+    return tac_sized_take(child, sizeof *child, given, size, "reserved") &&
+           tac_check_unused(&child->reserved, sizeof child->reserved, "reserved") &&
+           take_shape(&child->shape) && tac_check_vec3(child->position, TAC_MAX_SIZE, "position") &&
            tac_check_rotation(&child->rotation, "rotation");
 }
 

@@ -149,6 +149,7 @@ tac_status tac_geometry_create_heightfield(const tac_allocator *allocator, const
                                            size_t columns, size_t rows, float cell_x, float cell_z,
                                            tac_geometry **geometry) {
     if (!tac_check_given(geometry, "geometry")) return TAC_ERR_ARGUMENT;
+    *geometry = NULL;
     tac_geometry_view given = {
         .heights = heights, .columns = columns, .rows = rows, .cell_x = cell_x, .cell_z = cell_z};
     tac_float_mode mode = tac_float_mode_enter();

@@ -123,6 +123,7 @@ tac_status tac_geometry_create_mesh(const tac_allocator *allocator, const tac_ve
                                     size_t vertex_count, const uint32_t *indices, size_t triangle_count,
                                     tac_geometry **geometry) {
     if (!tac_check_given(geometry, "geometry")) return TAC_ERR_ARGUMENT;
+    *geometry = NULL;
     tac_geometry_view given = {.vertices = vertices,
                                .vertex_count = vertex_count,
                                .indices = indices,

@@ -58,6 +58,13 @@ tac_status tac_reshape_set_shape(tac_physics *physics, uint32_t slot, const tac_
     return TAC_OK;
 }
 
+void tac_reshape_settle_shell(tac_physics *physics, uint32_t slot, tac_shell shell, uint32_t settle) {
+    tac_extras *extras = tac_bodies_need_extras(&physics->bodies, slot);
+    extras->settling_shell = shell;
+    extras->settle_tick = physics->schedule.tick + settle;
+    tac_timers_update(physics, slot);
+}
+
 tac_status tac_reshape_raise_shell(tac_physics *physics, uint32_t slot, tac_shell shell, uint32_t settle) {
     const tac_body *body = body_at(physics, slot);
     if (body->geometry || body->shape_kind != TAC_CONVEX_CUBOID) {
@@ -69,10 +76,7 @@ tac_status tac_reshape_raise_shell(tac_physics *physics, uint32_t slot, tac_shel
         cancel_settling(physics, slot);
         tac_reshape_shell(physics, slot, shell);
     } else {
-        tac_extras *extras = tac_bodies_need_extras(&physics->bodies, slot);
-        extras->settling_shell = shell;
-        extras->settle_tick = physics->schedule.tick + settle;
-        tac_timers_update(physics, slot);
+        tac_reshape_settle_shell(physics, slot, shell, settle);
     }
     return TAC_OK;
 }

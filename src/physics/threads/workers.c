@@ -98,7 +98,7 @@ tac_status tac_workers_create(const tac_workers_def *def, tac_workers **workers)
     if (!tac_check_given(workers, "workers")) return TAC_ERR_ARGUMENT;
     *workers = NULL;
     tac_workers_def taken = tac_workers_def_default();
-    if (def && !tac_def_take(&taken, sizeof taken, def, "def")) return TAC_ERR_ARGUMENT;
+    if (def && !TAC_DEF_TAKE(&taken, def, "def")) return TAC_ERR_ARGUMENT;
     if (!tac_check_range(taken.threads, 0, TAC_MAX_THREADS, "threads")) return TAC_ERR_ARGUMENT;
 
     tac_workers *made = tac_allocate(&taken.allocator, sizeof *made);

@@ -96,8 +96,8 @@ tac_status tac_import_prepare(void *self, const tac_arrivals *arrivals) {
 static bool is_same_body(const tac_physics *physics, uint32_t slot, const tac_collider_def *def) {
     const tac_body *body = body_at(physics, slot);
     return tac_id_equal(parent_id(physics, slot), def->parent) && body->sensor == def->sensor &&
-           body->events == def->events && body->wants_impacts == (def->impact_speed > 0) &&
-           body->bullet == def->bullet && body->cullable == def->cullable && body->focus == def->focus;
+           body->events == def->events && body->bullet == def->bullet && body->cullable == def->cullable &&
+           body->focus == def->focus;
 }
 
 /* Despawns a proxy that cannot take its record, or else those of its attachments that its owner has lost. */
@@ -162,6 +162,7 @@ static uint32_t adopt_over_proxy(tac_physics *physics, uint32_t slot, tac_entity
     tac_awake_refresh(physics, slot);
     tac_pairs_refresh_kinds(physics, slot);
     tac_pairs_refresh_shells(physics, slot);
+    tac_pairs_refresh_impacts(physics, slot);
     tac_pairs_end_ruled_out(physics, slot, body->present ? TAC_REASON_FILTERED : TAC_REASON_DISABLED);
     return slot;
 }

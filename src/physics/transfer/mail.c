@@ -102,6 +102,7 @@ static void code_property(tac_codec *codec, uint32_t kind, float numbers[2]) {
     if (kind == TAC_COMMAND_SET_MATERIAL) TAC_CODEC_CHECK(codec, tac_check_material(numbers[0], numbers[1]));
     if (kind == TAC_COMMAND_SET_DAMPING) TAC_CODEC_CHECK(codec, tac_check_damping(numbers[0], numbers[1]));
     if (kind == TAC_COMMAND_SET_GRAVITY_SCALE) TAC_CODEC_CHECK(codec, tac_check_gravity_scale(numbers[0]));
+    if (kind == TAC_COMMAND_SET_IMPACT_SPEED) TAC_CODEC_CHECK(codec, tac_check_impact_speed(numbers[0]));
     if (kind == TAC_COMMAND_SET_DENSITY) TAC_CODEC_CHECK(codec, tac_check_density(numbers[0]));
 }
 
@@ -128,6 +129,7 @@ static void code_payload(tac_physics *physics, tac_codec *codec, uint32_t kind, 
     case TAC_COMMAND_SET_DAMPING:
     case TAC_COMMAND_SET_GRAVITY_SCALE:
     case TAC_COMMAND_SET_DENSITY:
+    case TAC_COMMAND_SET_IMPACT_SPEED:
     case TAC_COMMAND_SET_MASS: code_property(codec, kind, value->numbers); break;
     case TAC_COMMAND_ADD_JOINT: code_joint_def(codec, &value->joint); break;
     case TAC_COMMAND_REMOVE_JOINT:

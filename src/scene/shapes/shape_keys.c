@@ -112,7 +112,7 @@ static bool read_children(tac_reading *reading, const json_t *value, const tac_k
     if (!TAC_RESERVE(TAC_HEAP, *children, count)) return tac_fault_out_of_memory(reading->fault);
     for (size_t i = 0; i < count; i++) {
         tac_child *child = TAC_PUSH(*children);
-        *child = (tac_child){.rotation = {0, 0, 0, 1}};
+        *child = tac_child_default();
         if (!tac_read_object(reading, json_array_get(value, i), CHILD_KEYS, child)) {
             return tac_fault_in_item(reading->fault, i);
         }

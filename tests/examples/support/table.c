@@ -23,7 +23,7 @@ void table_close(table *match) {
 
 static void take_messages(table *match) {
     tac_notice notice;
-    for (size_t cursor = 0; tac_world_next_notice(match->world, &cursor, &notice);) {
+    for (size_t cursor = 0; tac_world_next_notice(match->world, &cursor, &notice, sizeof notice);) {
         if (notice.kind != TAC_NOTICE_MESSAGE) continue;
         bool is_hud = memcmp(notice.data, "{\"hud\"", 6) == 0;
         size_t used = is_hud ? 0 : strlen(match->remarks);

@@ -25,7 +25,10 @@ static void nap(void) {
 
 static bool on_join(void *user, const tac_tick *tick, const tac_join *join) {
     (void)user;
-    if (strcmp(join->token, "banned") == 0) return false;
+    if (strcmp(join->token, "banned") == 0) {
+        tac_player_refuse(tick->world, "not you");
+        return false;
+    }
     tac_entity_def entity = tac_entity_def_default();
     entity.id = join->player;
     entity.name = join->token;

@@ -267,7 +267,7 @@ uint64_t mayhem_mark(const mayhem *game) {
         mark = hash_bytes(hash_word(hash_id(mark, mail.target), mail.kind), mail.payload.bytes,
                           mail.payload.size);
     tac_notice notice;
-    for (size_t cursor = 0; tac_world_next_notice(world, &cursor, &notice);)
+    for (size_t cursor = 0; tac_world_next_notice(world, &cursor, &notice, sizeof notice);)
         mark = hash_bytes(mark, notice.data, notice.size);
     tac_physics_stats stats = stats_of(game->sim);
     const uint64_t counts[] = {stats.awake,
