@@ -37,6 +37,10 @@ typedef struct tac_collider_def {
     float angular_damping; /**< The same for turning. */
     float gravity_scale;   /**< Default 1. */
 
+    /** It gets an impact event when something solid hits it faster than this, in m/s, and than 5 cm/s. 0, the
+     *  default, is never. */
+    float impact_speed;
+
     /** A pair interacts when each one's group has a bit in the other's mask. Defaults: 1, and all bits. */
     uint32_t group, mask;
 
@@ -52,10 +56,6 @@ typedef struct tac_collider_def {
      *  parent. The pose that it was spawned with is in the parent's axes. The parent must be alive and not
      *  be an attachment itself. */
     tac_id parent;
-
-    /** It gets an impact event when something solid hits it faster than this, in m/s, and than 5 cm/s. 0, the
-     *  default, is never. */
-    float impact_speed;
 
     bool bullet; /**< A dynamic body that does not pass through moving solids, but for other bullets. */
     bool sensor; /**< Reports overlaps and pushes nothing. */

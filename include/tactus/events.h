@@ -57,7 +57,7 @@ typedef struct tac_event {
     bool sensor;   /**< Whether either is a sensor. */
     /** Of the stop of a contact that started on a shell: whether the cuboid inside was touched too. */
     bool reached_body;
-    uint8_t reserved[2];
+    uint8_t reserved[6];
 } tac_event;
 
 /** The number of events of the last tick whose steps have run. */
