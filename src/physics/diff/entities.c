@@ -7,6 +7,7 @@ typedef struct facts {
     tac_entity entity;
     uint32_t residence;
     tac_span data, geometry;
+    const char *name;
     bool seen, awake, culled;
     tac_body_record body;
 } facts;
@@ -29,7 +30,7 @@ static const tac_field FIELDS[] = {
     ENTITY(velocity, FLOAT),
     ENTITY(angular_velocity, FLOAT),
     ENTITY(tag, U32),
-    ENTITY(name, TEXT),
+    OWN(name, TEXT),
     OWN(data, BYTES),
     ENTITY(incarnation, U32),
     ENTITY(slot, U32),
@@ -131,9 +132,11 @@ static bool spell_out_geometry(tac_compared *from, tac_shape shape) {
 
 static bool gather(tac_compared *from, uint32_t slot, void *into) {
     facts *all = into;
-    all->entity = *store_entity(tac_world_store(from->world), slot);
+    const tac_entity *entity = store_entity(tac_world_store(from->world), slot);
+    all->entity = *entity;
+    all->name = entity_name(entity);
     all->residence = all->entity.residence;
-    all->data.bytes = tac_entity_data(&all->entity, &all->data.size);
+    all->data.bytes = tac_entity_data(entity, &all->data.size);
     all->seen = from->physics && body_at(from->physics, slot)->seen;
     if (!all->seen) return true;
 
