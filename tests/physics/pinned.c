@@ -49,7 +49,7 @@ TEST(random_commands_give_their_pinned_answers_and_snapshot) {
         hash = hash_word(hash, mayhem_probe(&game));
     }
     tac_buffer bytes = saved(&game);
-    expect_pinned(hash_word(hash, tac_checksum(bytes_of(bytes))), UINT64_C(0xEEB3A8DB139CB512));
+    expect_pinned(hash_word(hash, tac_checksum(bytes_of(bytes))), UINT64_C(0x9995F2B791FD6924));
     discard(bytes);
     rig_destroy(game.sim);
 }

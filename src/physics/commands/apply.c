@@ -181,6 +181,7 @@ tac_status tac_apply(void *self, tac_entity *entity, const tac_command *command)
         tac_mark_body_and_pairs(physics, entity->slot);
     }
     tac_status status = apply_to_seen(physics, entity, command);
+    if (status != TAC_OK) physics->schedule.order--; /* or a snapshot would show the refusal */
     tac_float_mode_leave(mode);
     return status;
 }
