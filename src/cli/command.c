@@ -34,3 +34,7 @@ exit_status complain_of_output(void) {
     complain("cannot write the output: %s", strerror(errno));
     return EXIT_FAILED;
 }
+
+exit_status flush_output(void) {
+    return fflush(stdout) == 0 && !ferror(stdout) ? EXIT_DONE : complain_of_output();
+}

@@ -15,3 +15,6 @@ __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 
 /* Says why standard output could not be written, going by errno. */
 exit_status complain_of_output(void);
+
+/* Complains if any of the output so far has not arrived. */
+exit_status flush_output(void);

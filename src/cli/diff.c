@@ -3,7 +3,7 @@
 #include <tactus/tactus.h>
 
 #include "cli/escape.h"
-#include "support/files.h"
+#include "core/simulation.h"
 
 /* As diff(1). */
 static const exit_status SAME = EXIT_DONE, DIFFERENT = EXIT_FAILED, TROUBLE = EXIT_BAD_INPUT;
@@ -29,22 +29,22 @@ static void complain_of(const char *const paths[2]) {
 }
 
 static exit_status compare(const char *const paths[2], uint32_t limit) {
-    static const tac_allocator heap = {0};
     tac_buffer a = {0}, b = {0};
     tac_diff_def def = tac_diff_def_default();
     def.print = print_line;
     def.limit = limit;
     bool same = false;
     exit_status status = TROUBLE;
-    if (tac_file_read(&heap, paths[0], &a) != TAC_OK || tac_file_read(&heap, paths[1], &b) != TAC_OK) {
+    if (tac_snapshot_read_file(TAC_HEAP, paths[0], &a) != TAC_OK ||
+        tac_snapshot_read_file(TAC_HEAP, paths[1], &b) != TAC_OK) {
         complain("%s", tac_last_error());
     } else if (tac_snapshot_diff(a.items, a.count, b.items, b.count, &def, &same) != TAC_OK) {
         complain_of(paths);
     } else {
         status = same ? SAME : DIFFERENT;
     }
-    TAC_RELEASE(&heap, a);
-    TAC_RELEASE(&heap, b);
+    TAC_RELEASE(TAC_HEAP, a);
+    TAC_RELEASE(TAC_HEAP, b);
     return status;
 }
 
@@ -57,9 +57,7 @@ static exit_status run(char **words) {
         return TROUBLE;
     }
     exit_status status = compare(paths, given.limit);
-    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
-    complain_of_output();
-    return TROUBLE;
+    return flush_output() == EXIT_DONE ? status : TROUBLE;
 }
 
 static const option OPTIONS[] = {

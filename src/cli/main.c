@@ -77,6 +77,5 @@ int main(int count, char **words) {
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 
     exit_status status = dispatch(count > 0 ? words + 1 : words);
-    if (status == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) status = complain_of_output();
-    return (int)status;
+    return (int)(status == EXIT_DONE ? flush_output() : status);
 }

@@ -10,6 +10,7 @@
 #include "cli/module_file.h"
 #include "node/log.h"
 #include "support/error.h"
+#include "support/files.h"
 
 #if TACTUS_PHYSICS
 #include "cli/simd.h"
@@ -110,23 +111,35 @@ static void destroy_with_scene(void *state) {
     free(made);
 }
 
+static exit_status refuse_scene(const production *self, const char *cause) {
+    complain("%s: %s", name_of_scene(self), cause);
+    return EXIT_BAD_INPUT;
+}
+
+static exit_status copy_scene(production *self, FILE *file, tac_codec *writer) {
+    if (tac_file_known_size(file) > TAC_MAX_SCENE_FILE_SIZE) return refuse_scene(self, TAC_FILE_TOO_LARGE);
+    unsigned char chunk[BUFSIZ];
+    while (!feof(file) && codec_is_sound(writer)) {
+        tac_code_bytes(writer, &(tac_span){chunk, fread(chunk, 1, sizeof chunk, file)});
+        if (ferror(file)) return refuse_scene(self, strerror(errno));
+        if (self->scene_text.count > TAC_MAX_SCENE_FILE_SIZE) return refuse_scene(self, TAC_FILE_TOO_LARGE);
+    }
+    /* Not every fmemopen takes an empty buffer. */
+    if (self->scene_text.count == 0) tac_code_bytes(writer, &(tac_span){(const unsigned char *)" ", 1});
+    return EXIT_DONE;
+}
+
 static exit_status read_scene(production *self) {
     tac_codec writer = codec_writer(TAC_HEAP, &self->scene_text);
-    if (!self->scene_path) {
+    if (self->scene_path) {
+        FILE *file = strcmp(self->scene_path, "-") == 0 ? stdin : fopen(self->scene_path, "rb");
+        if (!file) return refuse_scene(self, strerror(errno));
+        exit_status status = copy_scene(self, file, &writer);
+        if (file != stdin) (void)fclose(file);
+        if (status != EXIT_DONE) return status;
+    } else {
         tac_code_bytes(&writer, &(tac_span){(const unsigned char *)"{}", strlen("{}")});
-        return codec_is_sound(&writer) ? EXIT_DONE : complain_of_status(writer.status);
     }
-    FILE *file = strcmp(self->scene_path, "-") == 0 ? stdin : fopen(self->scene_path, "rb");
-    unsigned char chunk[BUFSIZ];
-    while (file && !feof(file) && !ferror(file) && codec_is_sound(&writer) &&
-           self->scene_text.count <= TAC_MAX_SCENE_FILE_SIZE)
-        tac_code_bytes(&writer, &(tac_span){chunk, fread(chunk, 1, sizeof chunk, file)});
-    bool is_read = file && !ferror(file);
-    if (!is_read) complain("%s: %s", name_of_scene(self), strerror(errno));
-    if (file && file != stdin) (void)fclose(file);
-    /* Not every fmemopen takes an empty buffer. */
-    if (self->scene_text.count == 0) tac_code_bytes(&writer, &(tac_span){(const unsigned char *)" ", 1});
-    if (!is_read) return EXIT_BAD_INPUT;
     return codec_is_sound(&writer) ? EXIT_DONE : complain_of_status(writer.status);
 }
 

@@ -246,6 +246,9 @@ typedef struct tac_sections {
 /* Checks that the bytes are one whole, undamaged snapshot. */
 tac_status tac_sections_open(tac_span bytes, tac_sections *sections);
 
+/* Fills an empty buffer, which the caller releases even after an error. The message starts with the path. */
+tac_status tac_snapshot_read_file(const tac_allocator *allocator, const char *path, tac_buffer *bytes);
+
 /* The end of the first: players, their inputs and notices, and the outbox. */
 void tac_code_queues(tac_codec *codec, tac_world *world);
 

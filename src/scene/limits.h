@@ -17,3 +17,5 @@ enum {
     TAC_MAX_FACE_CORNERS = 10000, /* In an OBJ file. The time to cut a face up grows with the square. */
     TAC_MAX_BATCH_RAYS = 1000000
 };
+
+#define TAC_FILE_TOO_LARGE "is larger than 1 GiB, the limit for a scene or a mesh"

@@ -18,3 +18,8 @@ void tac_envelope_end(tac_codec *writer, size_t start);
 /* Checks that a reader's input is one whole, undamaged envelope, and leaves it just the contents to read.
  * Returns their version. */
 uint32_t tac_envelope_open(tac_codec *reader, const tac_envelope *envelope);
+
+/* Reads a file that holds one envelope into an empty buffer, which the caller releases even after an error. A
+ * file of another kind or size than its header says is refused unread. The message starts with the path. */
+tac_status tac_envelope_read_file(const tac_envelope *envelope, const tac_allocator *allocator,
+                                  const char *path, tac_buffer *contents);

@@ -1,8 +1,10 @@
 #include "support/error.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/float_mode.h"
@@ -34,10 +36,22 @@ tac_status tac_fail(tac_status status, const char *format, ...) {
     return status;
 }
 
+/* The shortest decimal that gives the same number, or the same float if it is one: 0.001F prints as 0.001. */
+static double shortened(double value) {
+    char text[32];
+    bool is_float = fabs(value) <= FLT_MAX && (float)value == value;
+    for (int digits = 1; is_float && digits <= FLT_DECIMAL_DIG; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtof(text, NULL) == value) return strtod(text, NULL);
+    }
+    return value;
+}
+
 bool tac_check_range(double value, double low, double high, const char *name) {
     if (value >= low && value <= high) return true;
     if (isfinite(value)) {
-        tac_fail(TAC_ERR_ARGUMENT, "%s: must be from %g to %g, not %.7g", name, low, high, value);
+        tac_fail(TAC_ERR_ARGUMENT, "%s: must be from %.15g to %.15g, not %.15g", name, shortened(low),
+                 shortened(high), shortened(value));
     } else {
         tac_fail(TAC_ERR_ARGUMENT, "%s: must be a finite number, not %g", name, value);
     }

@@ -15,7 +15,6 @@
 
 enum {
     PATH_SIZE = 4096,
-    LEAST_READ = 1 << 16,
     MOST_AT_ONCE = 1 << 30,
     NAMES_TO_TRY =
         1000 /* for the new file: other threads, and crashes of an earlier process, may hold some */
@@ -25,21 +24,9 @@ static tac_status refuse(const char *path) {
     return tac_fail(TAC_ERR_SYSTEM, "%s: %s", path, strerror(errno));
 }
 
-tac_status tac_file_read(const tac_allocator *allocator, const char *path, tac_buffer *contents) {
-    FILE *file = fopen(path, "rb");
-    if (!file) return refuse(path);
-    tac_status status = TAC_OK;
-    while (status == TAC_OK && !feof(file)) {
-        if (!TAC_RESERVE(allocator, *contents, (size_t)contents->count + LEAST_READ)) {
-            status = tac_fail(TAC_ERR_MEMORY, "%s: %s", path, tac_last_error());
-            break;
-        }
-        contents->count +=
-            (uint32_t)fread(contents->items + contents->count, 1, contents->capacity - contents->count, file);
-        if (ferror(file)) status = refuse(path);
-    }
-    (void)fclose(file);
-    return status;
+uint64_t tac_file_known_size(FILE *file) {
+    struct stat facts;
+    return fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode) ? (uint64_t)facts.st_size : 0;
 }
 
 #ifdef _WIN32

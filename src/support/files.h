@@ -1,10 +1,12 @@
-/* Whole files. An error's message starts with the path, and is TAC_ERR_SYSTEM or TAC_ERR_MEMORY. */
+/* Whole files. An error's message starts with the path, and is TAC_ERR_SYSTEM. */
 #pragma once
+
+#include <stdio.h>
 
 #include "support/bytes.h"
 
-/* Fills an empty buffer, which the caller releases even after an error. */
-tac_status tac_file_read(const tac_allocator *allocator, const char *path, tac_buffer *contents);
+/* 0 for a pipe or a device, whose size shows only at its end. */
+uint64_t tac_file_known_size(FILE *file);
 
 /* The file has its old contents or the new, even after a crash or a power cut. A path that names a device, a
  * pipe or a folder is refused, since a rename would put a file in its place. */

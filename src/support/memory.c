@@ -43,6 +43,7 @@ bool tac_array_grow(const tac_allocator *allocator, void *array, size_t item_siz
     any_array old;
     memcpy(&old, array, sizeof old);
     size_t capacity = (size_t)old.capacity + old.capacity / 2 + FIRST_CAPACITY;
+    if (capacity >= TAC_NONE) capacity = TAC_NONE - 1;
     if (capacity < wanted) capacity = wanted;
     if (capacity >= TAC_NONE) {
         tac_fail(TAC_ERR_MEMORY, "out of memory: a list would have %zu items", wanted);

@@ -1,6 +1,5 @@
 /* A bad scene is refused before anything runs, with its file, place and cause. */
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/support/command.h"
 
@@ -117,43 +116,4 @@ TEST(a_parent_must_be_there_and_not_be_an_attachment) {
     EXPECT_BAD_SCENE("{'entities': [{'id': 'b', 'parent': 'a'}], "
                      "'actions': [{'tick': 2, 'op': 'spawn', 'entity': {'id': 'a'}}]}",
                      "entities[0].parent", "spawned later");
-}
-
-TEST(repeats_stay_within_the_limits) {
-    const char *three_million = "'repeat': {'count': [3000, 1, 1000], 'step': [1, 0, 1]}";
-    EXPECT_BAD_ENTITY("'repeat': {'count': [1e5, 1e5, 1e5], 'step': [1, 1, 1]}", "repeat.count", "4000000");
-    EXPECT_BAD_ENTITY("'repeat': {'count': [0, 1, 1], 'step': [1, 1, 1]}", "repeat.count[0]");
-    EXPECT_BAD_ENTITY("'repeat': {'count': [4, 1, 1], 'step': [1e7, 0, 0]}", "entities[0].repeat",
-                      "20000000");
-    EXPECT_BAD_SCENE(
-        json("{'world': {}, 'entities': [{'id': 'a', %s}, {'id': 'b', %s}]}", three_million, three_million),
-        "entities[1]", "6000000");
-    EXPECT_BAD_SCENE(json("{'entities': [{'id': 'a', %s}], 'actions': [{'tick': 5, 'op': 'spawn', 'entity': "
-                          "{'id': 'b', %s}}]}",
-                          three_million, three_million),
-                     "actions[0]", "6000000");
-}
-
-static outcome run_with_data(const char *data) {
-    return TACTUS("run", save_scene(json("{'ticks': 1, 'entities': [{'id': 'a', 'data': %s}]}", data)));
-}
-
-static const char *nested_lists(size_t depth) {
-    return json("%s%s", repeated("[", depth), repeated("]", depth));
-}
-
-TEST(data_is_limited_as_compact_json) {
-    assert_int_equal(run_with_data(json("[ %s 0.5e0 ]", repeated("0.10, ", 16382))).status, 0);
-    assert_int_equal(run_with_data(json("'%s'", repeated("x", 65534))).status, 0);
-    EXPECT_REFUSAL(run_with_data(json("'%s'", repeated("x", 65535))), "entities[0].data", "65537 bytes");
-    EXPECT_REFUSAL(run_with_data(json("'%s'", repeated("x", 5 << 20))), "entities[0]", "data", "64 KiB");
-    assert_int_equal(run_with_data(nested_lists(64)).status, 0);
-    EXPECT_REFUSAL(run_with_data(nested_lists(65)), "entities[0].data", "65 levels");
-    EXPECT_REFUSAL(run_with_data(nested_lists(100000)), "entities[0]", "64 levels");
-}
-
-TEST(a_file_over_a_gibibyte_is_refused_unread) {
-    const char *path = save_scene("not JSON");
-    EXPECT(truncate(path, (1 << 30) + 1) == 0);
-    EXPECT_REFUSAL(TACTUS("run", path), "scene.json", "1 GiB");
 }

@@ -141,7 +141,7 @@ TEST(a_snapshot_of_every_version_opens_whole_and_goes_on_with_events_paired) {
         (void)snprintf(path, sizeof path, "%s/tests/physics/fixtures/%s", TACTUS_SOURCE_DIR,
                        FIXTURES[i].name);
         tac_buffer bytes = {0};
-        EXPECT_OK(tac_file_read(&(tac_allocator){0}, path, &bytes));
+        EXPECT_OK(tac_snapshot_read_file(TAC_HEAP, path, &bytes));
         expect_fixture(open_and_go_on(bytes), FIXTURES[i]);
         estrange_caches(bytes);
         expect_fixture(open_and_go_on(bytes), FIXTURES[i]);

@@ -156,10 +156,14 @@ tac_status tac_snapshot_write_file(const tac_snapshot *snapshot, const char *pat
     return tac_file_replace(path, (tac_span){snapshot->bytes.items, snapshot->bytes.count});
 }
 
+tac_status tac_snapshot_read_file(const tac_allocator *allocator, const char *path, tac_buffer *bytes) {
+    return tac_envelope_read_file(&SNAPSHOT, allocator, path, bytes);
+}
+
 tac_status tac_world_restore_file(tac_world *world, const tac_game *game, const char *path) {
     if (!tac_check_given(world, "world") || !tac_check_given(path, "path")) return TAC_ERR_ARGUMENT;
     tac_buffer bytes = {0};
-    tac_status status = tac_file_read(&world->store.allocator, path, &bytes);
+    tac_status status = tac_snapshot_read_file(&world->store.allocator, path, &bytes);
     if (status == TAC_OK) {
         status = tac_world_restore(world, game, bytes.items, bytes.count);
         if (status != TAC_OK) tac_fail(status, "%s: %s", path, tac_last_error());

@@ -3,14 +3,12 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "scene/limits.h"
+#include "support/files.h"
 
 enum { FIRST_SURROGATE = 0xD800, FIRST_LOW_SURROGATE = 0xDC00, LAST_SURROGATE = 0xDFFF };
 enum { LAST_CHARACTER = 0x10FFFF, NOT_A_CHARACTER = LAST_CHARACTER + 1 };
-
-static const char TOO_LARGE[] = "is larger than 1 GiB, the limit for a scene or a mesh";
 
 void tac_text_fail(tac_text *text, uint32_t line, const char *cause) {
     if (!text->failed) {
@@ -26,7 +24,7 @@ static bool read_block(tac_text *text) {
     text->block_size = feof(text->file) ? 0 : fread(text->block, 1, sizeof text->block, text->file);
     text->bytes_read += text->block_size;
     if (ferror(text->file)) tac_text_fail(text, 0, strerror(errno));
-    if (text->bytes_read > TAC_MAX_SCENE_FILE_SIZE) tac_text_fail(text, 0, TOO_LARGE);
+    if (text->bytes_read > TAC_MAX_SCENE_FILE_SIZE) tac_text_fail(text, 0, TAC_FILE_TOO_LARGE);
     return text->block_size > 0 && !text->failed;
 }
 
@@ -95,16 +93,10 @@ static void detect_encoding(tac_text *text) {
     text->unit_size = text->block_size >= 4 && upper_half[0] == 0 && upper_half[1] == 0 ? 4 : 2;
 }
 
-static bool is_known_to_be_too_large(FILE *file) {
-    struct stat status;
-    return fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) &&
-           status.st_size > TAC_MAX_SCENE_FILE_SIZE;
-}
-
 void tac_text_open(tac_text *text, FILE *file, tac_text_rule rule, tac_fault *fault) {
     *text = (tac_text){.current = ' ', .line = 1, .file = file, .fault = fault, .unit_size = 1, .rule = rule};
-    if (is_known_to_be_too_large(file)) {
-        tac_text_fail(text, 0, TOO_LARGE);
+    if (tac_file_known_size(file) > TAC_MAX_SCENE_FILE_SIZE) {
+        tac_text_fail(text, 0, TAC_FILE_TOO_LARGE);
     } else if (read_block(text)) {
         detect_encoding(text);
         if (text->block_size >= 3 && memcmp(text->block, "\xEF\xBB\xBF", 3) == 0) text->block_used = 3;

@@ -18,7 +18,8 @@ enum {
     DEFAULT_SECONDS = 10, /* Of a scene that gives no `ticks`. */
     /* Entities that a small file may spawn by `repeat` before all of it has been checked. More of them wait,
      * so that a bad scene is refused quickly. */
-    MAX_EAGER_COPIES = 250000
+    MAX_EAGER_COPIES = 250000,
+    BYTES_A_COPY = 256 /* For each so many bytes of name and data, a copy counts once more. */
 };
 
 typedef struct loader {
@@ -27,7 +28,7 @@ typedef struct loader {
     tac_fault *fault;
     tac_scanner scanner;
     tac_script waiting;
-    size_t copies; /* That the `repeat`s of the scene's own entities have asked for so far. */
+    uint64_t copies; /* That the `repeat`s of the scene's own entities have asked for so far. */
     bool has_ticks;
 } loader;
 
@@ -183,7 +184,8 @@ static bool load_entity(loader *load, const json_t *value, uint32_t index) {
     if (!tac_read_entity(&reading, value, NULL, entity)) return false;
     scene->digest = with_piece(load, scene->digest);
     measure_name(load, entity, entity->def.name);
-    if (is_repeated(entity)) load->copies += copy_count(entity);
+    uint64_t weight = 1 + (strlen(entity->def.name) + entity->data.count) / BYTES_A_COPY;
+    if (is_repeated(entity)) load->copies += weight * copy_count(entity);
 
     bool is_next =
         scene->facts.physics && load->waiting.actions.count == 0 && load->copies <= MAX_EAGER_COPIES;

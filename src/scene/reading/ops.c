@@ -139,7 +139,8 @@ static const tac_keyword FINDS[] = {
 #define NAME REQUIRED("name", values.name, read_query_name)
 #define VECTOR(limit) REQUIRED("value", values.vector, tac_read_vec3, TAC_WITHIN(limit))
 #define VELOCITY VECTOR(TAC_MAX_SPEED)
-#define PUSH VECTOR(TAC_MAX_IMPULSE)
+/* TAC_MAX_IMPULSE as people write it. The float is a little less, and this rounds to it. */
+#define PUSH VECTOR(1e12)
 #define POINT OPTIONAL("point", values.position, tac_read_position, TAC_WITHIN(TAC_MAX_COORDINATE))
 #define AMOUNT(key, least, most) REQUIRED(key, values.amount, tac_read_float, TAC_BETWEEN(least, most))
 #define SETTING(field) OPTIONAL(#field, values.entity.collider.field, tac_read_checked)

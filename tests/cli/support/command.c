@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -114,11 +115,25 @@ static int pipe_holding(const char *text) {
     return ends[0];
 }
 
+static void set_limit(int resource, rlim_t limit) {
+    if (setrlimit(resource, &(struct rlimit){limit, limit}) != 0) _exit(127);
+}
+
+/* AddressSanitizer takes terabytes of address space, and many times the time. */
+static void ration(void) {
+#ifndef __SANITIZE_ADDRESS__
+    set_limit(RLIMIT_CPU, 1);
+    set_limit(RLIMIT_AS, 256000000);
+#endif
+}
+
 _Noreturn static void become_tactus(invocation how, int input, int out, int err) {
     const char *words[MAX_ARGUMENTS + 2] = {TACTUS_COMMAND};
     for (size_t i = 0; i < MAX_ARGUMENTS && how.arguments[i]; i++) words[i + 1] = how.arguments[i];
     if (how.simd) setenv("TACTUS_SIMD", how.simd, 1);
     if (how.folder && chdir(how.folder) != 0) _exit(127);
+    if (how.disk_room) set_limit(RLIMIT_FSIZE, how.disk_room);
+    if (how.is_rationed) ration();
     dup2(input, STDIN_FILENO);
     dup2(out, STDOUT_FILENO);
     dup2(err, STDERR_FILENO);

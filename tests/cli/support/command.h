@@ -14,6 +14,8 @@ typedef struct invocation {
     const char *simd;             /* For TACTUS_SIMD, or NULL. */
     const char *folder;           /* The working directory, or NULL. */
     int out;                      /* A descriptor for standard output; 0 to collect the text. */
+    size_t disk_room;             /* Bytes to which any file can grow; 0 for no limit. */
+    bool is_rationed;             /* To one second of processor time and 256 MB of address space. */
 } invocation;
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
