@@ -40,7 +40,8 @@ static exit_status run_plain_game(const arguments *given, tac_match *match) {
         complain("%s: tick %" PRIu32 " failed: %s", given->production.game, tick, tac_last_error());
         return EXIT_FAILED;
     }
-    status = end_run(given, world, tac_match_game(match));
+    tac_snapshot *snapshot = NULL;
+    status = take_last_snapshot(given, world, tac_match_game(match), &snapshot);
     if (status != EXIT_DONE) return status;
     for (const tac_entity *entity = NULL; given->states && (entity = tac_world_next_entity(world, entity));)
         print_state(entity, given->json);
@@ -54,7 +55,7 @@ static exit_status run_plain_game(const arguments *given, tac_match *match) {
         (void)printf("ticks     %" PRIu32 " at %" PRIu32 " Hz\nentities  %zu\nhash      %016" PRIx64 "\n",
                      ticks, rate, entities, hash);
     }
-    return EXIT_DONE;
+    return end_run(given, snapshot, EXIT_DONE);
 }
 
 static exit_status run_match(const arguments *given, const production *played, tac_match *match) {

@@ -142,10 +142,11 @@ static exit_status play(run *self) {
     const tac_game *game = tac_physics_as_game(self->facts->physics);
     exit_status status = begin_run(given, self->facts->world, game, self->summary.ticks);
     if (status == EXIT_DONE) status = run_ticks(self);
-    if (status == EXIT_DONE) status = end_run(given, self->facts->world, game);
+    tac_snapshot *snapshot = NULL;
+    if (status == EXIT_DONE) status = take_last_snapshot(given, self->facts->world, game, &snapshot);
     if (status == EXIT_DONE && given->states) status = print_states(self);
     if (status == EXIT_DONE) print_closing(self);
-    return status;
+    return end_run(given, snapshot, status);
 }
 
 exit_status run_loaded_scene(const arguments *given, tac_scene *scene) {

@@ -22,15 +22,19 @@ exit_status begin_run(const arguments *given, tac_world *world, const tac_game *
     return EXIT_BAD_INPUT;
 }
 
-exit_status end_run(const arguments *given, tac_world *world, const tac_game *game) {
-    if (!given->save) return EXIT_DONE;
-    tac_snapshot *snapshot = NULL;
-    tac_status status = tac_world_save(world, game, &snapshot);
-    if (status != TAC_OK) {
-        complain("%s: %s", given->save, tac_last_error());
-    } else if ((status = tac_snapshot_write_file(snapshot, given->save)) != TAC_OK) {
+exit_status take_last_snapshot(const arguments *given, tac_world *world, const tac_game *game,
+                               tac_snapshot **snapshot) {
+    if (!given->save || tac_world_save(world, game, snapshot) == TAC_OK) return EXIT_DONE;
+    complain("%s: %s", given->save, tac_last_error());
+    return EXIT_FAILED;
+}
+
+exit_status end_run(const arguments *given, tac_snapshot *snapshot, exit_status status) {
+    if (status == EXIT_DONE) status = flush_output();
+    if (status == EXIT_DONE && snapshot && tac_snapshot_write_file(snapshot, given->save) != TAC_OK) {
         complain("%s", tac_last_error());
+        status = EXIT_FAILED;
     }
     tac_snapshot_destroy(snapshot);
-    return status == TAC_OK ? EXIT_DONE : EXIT_FAILED;
+    return status;
 }
