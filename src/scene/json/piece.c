@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "scene/json/guard.h"
+
 enum { PARSE_FLAGS = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL };
 
 #define STAND_IN_FORMAT "[%10" PRIu32 "]"
@@ -27,7 +29,7 @@ static bool ends_with_decimal_comma(const char *text, size_t end) {
 
 static void state_mistake(const tac_piece *piece, const json_error_t *error, tac_fault *fault) {
     size_t end = (size_t)error->position; /* of the token that Jansson stopped at */
-    if (error->text[0] == '\0' || json_error_code(error) == json_error_out_of_memory) {
+    if (error->text[0] == '\0') {
         tac_fault_out_of_memory(fault);
     } else if (ends_with_decimal_comma(piece->text.items, end) && strstr(error->text, "string or '}'")) {
         tac_refuse(fault, "has a number with a decimal comma; write a point, as in 0.5");
@@ -65,11 +67,13 @@ static int offset_in_text(const tac_piece *piece, int offset) {
 
 /* An error with no text means that memory ran out. */
 static json_t *parse(const tac_piece *piece, json_error_t *error) {
-    if (piece->tables.count == 0) return json_loadb(piece->text.items, piece->text.count, PARSE_FLAGS, error);
+    if (piece->tables.count == 0)
+        return tac_json_load(piece->text.items, piece->text.count, PARSE_FLAGS, error);
     tac_bytes outline = {0};
     json_t *value = NULL;
     *error = (json_error_t){0};
-    if (write_outline(piece, &outline)) value = json_loadb(outline.items, outline.count, PARSE_FLAGS, error);
+    if (write_outline(piece, &outline))
+        value = tac_json_load(outline.items, outline.count, PARSE_FLAGS, error);
     error->position = offset_in_text(piece, error->position);
     TAC_RELEASE(TAC_HEAP, outline);
     return value;

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 
+#include "scene/json/guard.h"
 #include "scene/reading/decimal.h"
 
 typedef struct table_reader {
@@ -18,8 +19,9 @@ typedef bool item_reader(table_reader *reader);
 
 static bool refuse_item(const table_reader *reader, const char *wanted) {
     json_error_t error;
-    json_t *value = json_loadb(reader->at, (size_t)(reader->end - reader->at),
-                               JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &error);
+    json_t *value = tac_json_load(reader->at, (size_t)(reader->end - reader->at),
+                                  JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &error);
+    if (!value && error.text[0] == '\0') return tac_fault_out_of_memory(reader->fault);
     if (!value) return tac_refuse(reader->fault, "%s", error.text);
     tac_refuse_type(reader->fault, value, wanted);
     json_decref(value);

@@ -1,5 +1,6 @@
 /* Reads an entity, and refuses all that can be wrong with it alone. */
 #include "scene/reading/entity_keys.h"
+#include "scene/json/guard.h"
 
 #include <float.h>
 #include <math.h>
@@ -113,13 +114,14 @@ static int depth_of(const char *text) {
  * digits. */
 static char *compact_text(const json_t *value) {
     for (size_t digits = DBL_DIG;; digits++) {
-        char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
+        char *text = tac_json_dump(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
         if (!text || digits == DBL_DECIMAL_DIG) return text;
-        json_t *read_back = json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
-        bool exact = json_equal(value, read_back);
+        json_t *read_back = tac_json_load(text, strlen(text), JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+        bool is_read = read_back != NULL, exact = json_equal(value, read_back);
         json_decref(read_back);
         if (exact) return text;
         free(text);
+        if (!is_read) return NULL;
     }
 }
 

@@ -1,4 +1,5 @@
-/* An allocator that counts its blocks, checks the sizes that it is told, and can refuse one request. */
+/* An allocator that counts its blocks and bytes, checks the sizes that it is told, and can refuse one
+ * request. */
 #pragma once
 
 #include "support/test.h"
@@ -10,6 +11,7 @@ typedef struct ledger {
     size_t requests;        /* To allocate or resize, so far. */
     size_t refused_request; /* Counts from 1; 0 refuses none. */
     size_t blocks;          /* Not yet freed. */
+    size_t bytes, peak;     /* In those blocks, and the most that have been. */
 } ledger;
 
 typedef union ledger_header {
@@ -24,6 +26,7 @@ static inline void *ledger_resize(void *user, void *block, size_t old_size, size
         FAIL("a block of %zu bytes is said to have %zu", header->size, old_size);
     if (new_size == 0) {
         if (header) books->blocks--;
+        if (header) books->bytes -= old_size;
         free(header);
         return NULL;
     }
@@ -32,6 +35,8 @@ static inline void *ledger_resize(void *user, void *block, size_t old_size, size
     EXPECT(header);
     header->size = new_size;
     if (!block) books->blocks++;
+    books->bytes += new_size - (block ? old_size : 0);
+    if (books->bytes > books->peak) books->peak = books->bytes;
     return header + 1;
 }
 

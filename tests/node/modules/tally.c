@@ -74,7 +74,7 @@ static tac_status load(void *user, const void *data, size_t size) {
 static tac_status create(tac_setup *setup) {
     static const char ballast[60000];
     tally *game = setup->state = calloc(1, sizeof *game);
-    if (!game) return TAC_ERR_MEMORY;
+    if (!game) return tac_game_fail(TAC_ERR_MEMORY, "out of memory");
     if (strcmp(setup->options, "broken") == 0) return tac_game_fail(TAC_ERR_ARGUMENT, "the level is missing");
     if (strcmp(setup->options, "stuck") == 0 && write(STDOUT_FILENO, "stuck", strlen("stuck")) > 0) {
         for (;;) nap();
