@@ -77,6 +77,11 @@ static inline uint32_t awake_index(const tac_physics *physics, uint32_t slot) {
     return physics->awake.indices.items[slot];
 }
 
+/* In the last step. */
+static inline const tac_travel *travel_of(const tac_physics *physics, uint32_t slot) {
+    return &physics->awake.travels.items[awake_index(physics, slot)];
+}
+
 static inline tac_pair *pair_at(const tac_physics *physics, uint32_t index) {
     return &physics->pairs.records.items[index];
 }

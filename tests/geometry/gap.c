@@ -2,6 +2,7 @@
 #include "physics/geometry/gap.h"
 #include "geometry/support/pieces.h"
 #include "physics/geometry/plane_gap.h"
+#include "physics/geometry/witness.h"
 
 #define EIGHTH_TURN 0.7853981633974483
 
@@ -59,6 +60,10 @@ static void check_plane_gap(const piece_pair *pair) {
         EXPECT_BETWEEN(pair, truth, -2 * doubt, 10 * doubt);
     } else if (gap.buried) {
         EXPECT_BETWEEN(pair, gap.distance, truth - within, fmin(truth + 2 * doubt, 0));
+        tac_gap deepest = tac_depth_of_gap(placed(&pair->a), placed(&pair->b), &gap);
+        EXPECT_BETWEEN(pair, deepest.distance, truth - 2 * doubt, truth + within);
+        EXPECT_BETWEEN(pair, height_above(&pair->a, deepest.point_a), -within, within);
+        EXPECT_BETWEEN(pair, height_above(&pair->b, deepest.point_b), -2 * doubt, 2 * doubt);
     } else {
         EXPECT_BETWEEN(pair, gap.distance, 0, separation_along(pair, gap.normal) + within);
         EXPECT_BETWEEN(pair, vec3_length(gap.normal), 1 - 2e-6, 1 + 2e-6);
@@ -67,6 +72,16 @@ static void check_plane_gap(const piece_pair *pair) {
 
 TEST(separating_axes_bound_the_gap_to_a_cuboid) {
     for_random_pairs(60, check_plane_gap);
+}
+
+static void check_witness(const piece_pair *pair) {
+    tac_gap gap;
+    if (tac_witness_overlap(placed(&pair->a), placed(&pair->b), &gap))
+        EXPECT_BETWEEN(pair, gap.distance, true_gap(pair) - rounding_of(pair), 0);
+}
+
+TEST(a_witness_never_claims_more_overlap_than_there_is) {
+    for_random_pairs(60, check_witness);
 }
 
 TEST(a_hint_does_not_change_the_answer) {

@@ -80,6 +80,21 @@ TEST(a_cast_sees_each_command_at_once_with_or_without_ticks_between) {
 }
 
 /* Q1, T3 */
+TEST(a_static_solid_is_met_as_it_grows_vast_and_shrinks_again) {
+    rig sim = rig_without_gravity();
+    tac_id id = spawn(sim, static_solid(cube(1), at(100, 0, 0)));
+    spawn(sim, kinematic_sensor(ball(1), at(50, 9, 0)));
+    for (int round = 0; round < 2; round++) {
+        set_shape(sim, id, cube(60));
+        EXPECT_NEAR(range_of(sim, along_x(0, 0, 0)), 40, 1e-5);
+        assert_int_equal(tick(sim).count, 1);
+        set_shape(sim, id, cube(2));
+        EXPECT_NEAR(range_of(sim, along_x(0, 0, 0)), 98, 1e-5);
+        assert_int_equal(tick(sim).count, 1);
+    }
+    rig_destroy(sim);
+}
+
 TEST(a_cast_brings_first_sight_forward_and_follows_a_fast_body) {
     rig sim = rig_without_gravity();
     tac_entity_def def = tac_entity_def_default();

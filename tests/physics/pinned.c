@@ -24,7 +24,7 @@ static uint64_t hash_of_busy_scene(tac_physics_def def, int pile_size) {
 
 /* T7. The pile is large enough to be tidied. */
 TEST(a_busy_scene_gives_its_pinned_hash) {
-    expect_pinned(hash_of_busy_scene(busy_scene_def(), 300), UINT64_C(0x29D04883E68F8182));
+    expect_pinned(hash_of_busy_scene(busy_scene_def(), 300), UINT64_C(0x64AAE17A36ADFAB7));
 }
 
 /* T7 */
@@ -35,7 +35,7 @@ TEST(a_busy_scene_with_other_settings_gives_its_pinned_hash) {
     def.bounds_policy = TAC_BOUNDS_WRAP;
     def.gravity = vec(0.5, -6, 0.25);
     def.history = 5;
-    expect_pinned(hash_of_busy_scene(def, 40), UINT64_C(0x454F317757FDCE0D));
+    expect_pinned(hash_of_busy_scene(def, 40), UINT64_C(0xC02DEFEA06BF2CDE));
 }
 
 /* T7. Equal bytes mean that a snapshot from one machine goes on bit for bit on another. */
@@ -49,7 +49,7 @@ TEST(random_commands_give_their_pinned_answers_and_snapshot) {
         hash = hash_word(hash, mayhem_probe(&game));
     }
     tac_buffer bytes = saved(&game);
-    expect_pinned(hash_word(hash, tac_checksum(bytes_of(bytes))), UINT64_C(0x9995F2B791FD6924));
+    expect_pinned(hash_word(hash, tac_checksum(bytes_of(bytes))), UINT64_C(0xC4F505E335FEF4A7));
     discard(bytes);
     rig_destroy(game.sim);
 }

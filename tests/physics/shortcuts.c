@@ -158,6 +158,25 @@ static void expect_same_state(rig got, rig wanted) {
 }
 
 /* It goes a third of its radius in a step, which is not fast. Some walls it first finds as it hits them. */
+/* E8. The pair is watched for several steps, and most grazes begin and end within one. */
+TEST(a_sensor_in_steady_flight_reports_each_graze_and_no_near_miss) {
+    random_source random = {8};
+    for (int flight = 0; flight < 200; flight++) {
+        double gap =
+            flight % 2 ? random_between(&random, 0.001F, 0.05F) : -random_between(&random, 0.011F, 0.03F);
+        double aside = (1.1 + gap) * sqrt(0.5), before = random_between(&random, 3, 4);
+        double speed = random_between(&random, 10, 50);
+        rig sim = rig_without_gravity();
+        spawn(sim, static_sensor(ball(1), at(0, 0, 0)));
+        spawn(sim, moving(kinematic_sensor(ball(0.1), at(aside - before, 0, -aside - before)),
+                          vec(speed, 0, speed)));
+        size_t events = 0;
+        for (int step = 0; step < 40; step++) events += tick(sim).count;
+        if (events != (gap < 0 ? 2 : 0)) FAIL("%zu events for a gap of %g m at %g m/s", events, gap, speed);
+        rig_destroy(sim);
+    }
+}
+
 TEST(a_large_body_does_not_sink_into_a_wall_that_it_had_not_been_near) {
     for (int cm = 0; cm < 400; cm += 7) {
         rig sim = rig_without_gravity();

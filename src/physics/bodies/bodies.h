@@ -41,7 +41,8 @@ typedef struct tac_body {
 
     /* Which lists it is on. */
     bool disturbed : 1, misplaced : 1, under_review : 1;
-    bool in_tree : 1, in_fixed_tree : 1;
+    bool in_tree : 1;
+    uint8_t tree : 2;           /* a tac_tree_kind, if so */
     bool placed_by_command : 1; /* its bounds were made anew since the last tick's commands */
     bool found : 1;             /* only during one search: of the broad phase, or for a group */
 } tac_body;

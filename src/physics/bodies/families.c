@@ -66,7 +66,8 @@ static void follow(tac_physics *physics, uint32_t slot) {
 
     uint32_t index = awake_index(physics, slot);
     tac_mover *mover = &physics->awake.movers.items[index];
-    tac_path path = tac_encounter_path(physics, slot, entity_at(physics, slot)->position);
+    tac_path path;
+    tac_encounter_path(physics, slot, entity_at(physics, slot)->position, &path);
     mover->arrival = path.arrival;
     mover->drift = path.drift;
     float stray = tac_path_stray(&path, mover->constants.core_reach);

@@ -8,10 +8,19 @@
 
 #include "physics/broadphase/tree.h"
 
+/* Static bodies are kept apart by what would slow a search among the others. */
+typedef enum tac_tree_kind {
+    TAC_TREE_SOLIDS,
+    TAC_TREE_VAST, /* solids such as the ground, whose branch every search would have to follow to its end */
+    TAC_TREE_SENSORS, /* which rays and characters pass by */
+    TAC_TREE_MOVING,  /* all that is not static; sleeping and culled bodies stay where they are */
+    TAC_TREE_KINDS
+} tac_tree_kind;
+
 typedef struct tac_broadphase {
-    tac_tree fixed, moving; /* by slot; sleeping and culled bodies stay where they are */
-    tac_indices misplaced;  /* by commands: to be put in, moved or taken out. There is room for all. */
-    tac_indices escaped;    /* from their boxes, in this step */
+    tac_tree trees[TAC_TREE_KINDS]; /* by slot */
+    tac_indices misplaced; /* by commands: to be put in, moved or taken out. There is room for all. */
+    tac_indices escaped;   /* from their boxes, in this step */
     /* Shells' boxes are scaled by this, so that the lowest threshold in the world still meets them inside. */
     float swell;
 } tac_broadphase;

@@ -107,9 +107,10 @@ static void review_around(tac_physics *physics, const tac_position *from, const 
     move.culling_short = squared(culling - rounding);
     move.culling_long = squared(culling + rounding);
 
-    review_passed_over(physics, &physics->broadphase.moving, &move);
+    review_passed_over(physics, &physics->broadphase.trees[TAC_TREE_MOVING], &move);
     move.items_are_tight = physics->broadphase.swell == 1;
-    review_passed_over(physics, &physics->broadphase.fixed, &move);
+    for (int kind = 0; kind < TAC_TREE_MOVING; kind++)
+        review_passed_over(physics, &physics->broadphase.trees[kind], &move);
 }
 
 static bool same_position(tac_position a, tac_position b) {

@@ -6,7 +6,7 @@
 
 enum { SEARCH_COST = 400 }; /* nanoseconds, roughly */
 
-enum { UPDATES_AHEAD = 4 };
+enum { UPDATES_AHEAD = 4, NOTES_AHEAD = 8 };
 
 /* The subject of the first is a body, whose partner follows it; that of the others is a pair. */
 enum { FOUND_PARTNER, FOUND_PARTED, FOUND_UNBARRED };
@@ -26,22 +26,22 @@ static bool find_in(tac_desk *desk, const tac_tree *tree, const tac_box_search *
         if (other == slot) continue;
         if (!TAC_RESERVE_ONE(desk->allocator, desk->found)) return false;
         *TAC_PUSH(desk->found) = other;
-        __builtin_prefetch(&body_at(desk->physics, other)->group);
+        __builtin_prefetch(body_at(desk->physics, other));
     }
     return true;
 }
 
 /* Lists the bodies whose boxes meet this one's, in order. */
 static bool find_neighbours(tac_desk *desk, uint32_t slot) {
-    const tac_broadphase *broadphase = &desk->physics->broadphase;
+    const tac_tree *trees = desk->physics->broadphase.trees;
     const tac_body *body = body_at(desk->physics, slot);
     desk->found.count = 0;
     if (!body_collides(body)) return true;
     if (body->first_edge != TAC_NONE) __builtin_prefetch(edge_pair(&desk->physics->pairs, body->first_edge));
-    tac_box_search search = {
-        tree_item_box(body_is_static(body) ? &broadphase->fixed : &broadphase->moving, slot), body->mask};
-    if (!find_in(desk, &broadphase->moving, &search, slot)) return false;
-    if (!body_is_static(body) && !find_in(desk, &broadphase->fixed, &search, slot)) return false;
+    tac_box_search search = {tree_item_box(&trees[body->tree], slot), body->mask};
+    for (int kind = body_is_static(body) ? TAC_TREE_MOVING : 0; kind < TAC_TREE_KINDS; kind++) {
+        if (trees[kind].item_count > 0 && !find_in(desk, &trees[kind], &search, slot)) return false;
+    }
     sort_indices(desk->found.items, desk->found.count);
     return true;
 }
@@ -95,7 +95,7 @@ static bool search_around(tac_desk *desk, const void *context, uint32_t first, u
     const searches *all = context;
     for (uint32_t i = first; i < end; i++) {
         uint32_t slot = all->slots->items[i];
-        if (i + 1 < end) fetch_record(body_at(desk->physics, all->slots->items[i + 1]), sizeof(tac_body));
+        if (i + 1 < end) __builtin_prefetch(body_at(desk->physics, all->slots->items[i + 1]));
         if (!find_neighbours(desk, slot) || !match_old_pairs(desk, slot, all->disturbed) ||
             !note_partners(desk, slot)) {
             return false;
@@ -118,6 +118,17 @@ static bool settle(tac_physics *physics, const tac_note *note) {
     return true;
 }
 
+TAC_ALWAYS_INLINE void fetch_to_settle(const tac_physics *physics, const tac_note *note) {
+    if (!note) return;
+    if (note->kind != FOUND_PARTNER) {
+        __builtin_prefetch(pair_at(physics, note->subject), 1);
+        return;
+    }
+    uint32_t partner = *(const uint32_t *)note_details(note);
+    __builtin_prefetch(body_at(physics, partner), 1);
+    __builtin_prefetch(&physics->awake.indices.items[partner]);
+}
+
 static void mark_found(tac_physics *physics, const tac_indices *slots, bool found) {
     for (uint32_t i = 0; i < slots->count; i++) body_at(physics, slots->items[i])->found = found;
 }
@@ -129,18 +140,20 @@ static bool pair_all(tac_physics *physics, const tac_indices *slots, bool distur
                                                       slots->count, SEARCH_COST});
     mark_found(physics, slots, false);
     if (!searched) return false;
-    tac_notes notes = crew_notes(&physics->crew);
+    tac_notes notes = crew_notes(&physics->crew), ahead = notes;
+    for (int i = 0; i < NOTES_AHEAD; i++) fetch_to_settle(physics, notes_next(&ahead));
     for (const tac_note *note; (note = notes_next(&notes));) {
+        fetch_to_settle(physics, notes_next(&ahead));
         if (!settle(physics, note)) return false;
     }
     return true;
 }
 
 TAC_ALWAYS_INLINE void fetch_for_update(const tac_physics *physics, uint32_t slot) {
-    const tac_tree *tree = &physics->broadphase.moving;
+    const tac_tree *tree = &physics->broadphase.trees[TAC_TREE_MOVING];
     fetch_node_to_write(&tree->nodes.items[tree->places.items[slot] / TAC_TREE_WIDTH]);
     fetch_record(&physics->awake.movers.items[awake_index(physics, slot)].fat, sizeof(tac_box));
-    fetch_record(body_at(physics, slot), sizeof(tac_body));
+    __builtin_prefetch(body_at(physics, slot));
 }
 
 bool tac_broadphase_pair_escaped(tac_physics *physics) {
@@ -150,7 +163,8 @@ bool tac_broadphase_pair_escaped(tac_physics *physics) {
         uint32_t slot = escaped->items[i];
         tac_box fat = physics->awake.movers.items[awake_index(physics, slot)].fat;
         tac_tree_entry entry = tree_item(slot, fat, body_tree_group(body_at(physics, slot)));
-        if (!tac_tree_update(&physics->broadphase.moving, physics->allocator, entry)) return false;
+        if (!tac_tree_update(&physics->broadphase.trees[TAC_TREE_MOVING], physics->allocator, entry))
+            return false;
     }
     bool paired = pair_all(physics, escaped, false);
     escaped->count = 0;
@@ -165,9 +179,9 @@ static bool is_lone_static(const tac_physics *physics, uint32_t slot) {
     const tac_body *body = body_at(physics, slot);
     if (!body_is_static(body) || body->first_edge != TAC_NONE) return false;
     if (!body_collides(body)) return true;
-    tac_box_search search = {tree_item_box(&physics->broadphase.fixed, slot), body->mask};
+    tac_box_search search = {tree_item_box(&physics->broadphase.trees[body->tree], slot), body->mask};
     tac_tree_walk walk;
-    walk_begin(&walk, &physics->broadphase.moving);
+    walk_begin(&walk, &physics->broadphase.trees[TAC_TREE_MOVING]);
     return walk_next_in_box(&walk, &search) == TAC_NONE;
 }
 

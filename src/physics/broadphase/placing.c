@@ -25,12 +25,14 @@ static const float ROAM_ROUNDING = 8 * FLT_EPSILON;
 /* The swell grows in steps, because each growth moves every shell's box. */
 static const float SWELL_STEP = 0.25F;
 
+/* In metres: a solid is vast if it reaches farther than this from its centre along one of its axes. */
+static const float VAST = 16;
+
 /* Fewer new bodies than this are inserted one by one, even into an empty tree. */
 enum { LEAST_FOR_BULK = 64 };
 
 void tac_broadphase_release(tac_broadphase *broadphase, const tac_allocator *allocator) {
-    tac_tree_release(&broadphase->fixed, allocator);
-    tac_tree_release(&broadphase->moving, allocator);
+    for (int kind = 0; kind < TAC_TREE_KINDS; kind++) tac_tree_release(&broadphase->trees[kind], allocator);
     TAC_RELEASE(allocator, broadphase->misplaced);
     TAC_RELEASE(allocator, broadphase->escaped);
 }
@@ -92,8 +94,7 @@ static tac_box box_ahead(const tac_body *body, spread spread_now, tac_vec3 shift
 /* The positions at which a body that keeps its rotation is well inside its box. Empty where that might not
  * settle what the full test would. */
 static tac_box room_to_roam(const tac_body *body, tac_box fat, spread spread_now, float stray) {
-    bool could_be_oversize = box_longest_side(fat) >= OVERSIZE * 2 * body_thickness(body);
-    if (body->geometry || body->attached || could_be_oversize) return box_empty();
+    if (body->geometry || body->attached) return box_empty();
     float farthest = vec3_largest(vec3_max(vec3_abs(fat.min), vec3_abs(fat.max)));
     tac_box bounds = box_grown(spread_now.bounds, TAC_CONTACT_REACH + stray + ROAM_ROUNDING * (farthest + 1));
     return (tac_box){vec3_sub(fat.min, bounds.min), vec3_sub(fat.max, bounds.max)};
@@ -106,7 +107,8 @@ static bool stays_in_room(tac_mover *mover, const tac_travel *travel) {
         float rounding = ROAM_ROUNDING * (vec3_largest(vec3_abs(now)) + mover->constants.core_reach);
         mover->roam = box_grown(mover->roam, -2 * travel->stray - rounding);
     }
-    return box_contains(mover->roam, box_swept((tac_box){now, now}, vec3_negate(travel->shift)));
+    return vec3_largest(vec3_abs(travel->shift)) > mover->least_stride &&
+           box_contains(mover->roam, box_swept((tac_box){now, now}, vec3_negate(travel->shift)));
 }
 
 bool tac_broadphase_renew_box(tac_physics *physics, uint32_t index) {
@@ -125,6 +127,7 @@ bool tac_broadphase_renew_box(tac_physics *physics, uint32_t index) {
         mover->fat = box_at(entity->position,
                             box_union(path, box_ahead(body, spread_now, travel->shift, travel->stray)));
     mover->roam = room_to_roam(body, mover->fat, spread_now, travel->stray);
+    mover->least_stride = box_longest_side(mover->fat) / OVERSIZE - 2 * body_thickness(body);
     return !fits;
 }
 
@@ -148,32 +151,35 @@ static tac_tree_entry placed_entry(const tac_physics *physics, uint32_t slot) {
     return tree_item(slot, box_at(entity->position, box), body_tree_group(body));
 }
 
+static tac_tree_kind tree_for(const tac_body *body) {
+    if (!body_is_static(body)) return TAC_TREE_MOVING;
+    if (body->sensor) return TAC_TREE_SENSORS;
+    return vec3_largest(body->half) + body->radius > VAST ? TAC_TREE_VAST : TAC_TREE_SOLIDS;
+}
+
 static void note_placed(tac_physics *physics, tac_tree_entry entry) {
     uint32_t slot = entry.child & ~TAC_TREE_ITEM;
     tac_body *body = body_at(physics, slot);
     body->in_tree = body->placed_by_command = true;
-    body->in_fixed_tree = body_is_static(body);
+    body->tree = tree_for(body) & 3U;
     if (!awake_index(physics, slot)) return;
     tac_mover *mover = &physics->awake.movers.items[awake_index(physics, slot)];
     mover->fat = entry.box;
     mover->roam = box_empty();
 }
 
-static tac_tree *tree_of(tac_physics *physics, const tac_body *body) {
-    return body_is_static(body) ? &physics->broadphase.fixed : &physics->broadphase.moving;
-}
-
-static bool is_new_to(tac_physics *physics, const tac_tree *tree, uint32_t slot) {
+static bool is_new_to(const tac_physics *physics, tac_tree_kind kind, uint32_t slot) {
     const tac_body *body = body_at(physics, slot);
-    return !body->in_tree && tree_of(physics, body) == tree && entity_is_alive(entity_at(physics, slot));
+    return !body->in_tree && tree_for(body) == kind && entity_is_alive(entity_at(physics, slot));
 }
 
 /* Builds a tree anew if its new bodies outnumber its old ones. */
-static bool place_in_bulk(tac_physics *physics, tac_tree *tree) {
+static bool place_in_bulk(tac_physics *physics, tac_tree_kind kind) {
+    tac_tree *tree = &physics->broadphase.trees[kind];
     tac_indices *misplaced = &physics->broadphase.misplaced;
     uint32_t new_count = 0;
     for (uint32_t i = 0; i < misplaced->count; i++)
-        new_count += is_new_to(physics, tree, misplaced->items[i]);
+        new_count += is_new_to(physics, kind, misplaced->items[i]);
     if (new_count < LEAST_FOR_BULK || new_count < tree->item_count) return true;
 
     uint32_t count = tree->item_count;
@@ -181,7 +187,7 @@ static bool place_in_bulk(tac_physics *physics, tac_tree *tree) {
     if (!entries) return false;
     tac_tree_list(tree, entries);
     for (uint32_t i = 0; i < misplaced->count; i++) {
-        if (is_new_to(physics, tree, misplaced->items[i]))
+        if (is_new_to(physics, kind, misplaced->items[i]))
             entries[count++] = placed_entry(physics, misplaced->items[i]);
     }
     if (!tac_tree_build(tree, physics->allocator, entries, count)) return false;
@@ -189,7 +195,7 @@ static bool place_in_bulk(tac_physics *physics, tac_tree *tree) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < misplaced->count; i++) {
         uint32_t slot = misplaced->items[i];
-        if (is_new_to(physics, tree, slot)) {
+        if (is_new_to(physics, kind, slot)) {
             note_placed(physics, tree_item(slot, tree_item_box(tree, slot), 0));
             body_at(physics, slot)->misplaced = false;
         } else {
@@ -202,13 +208,10 @@ static bool place_in_bulk(tac_physics *physics, tac_tree *tree) {
 
 static bool place_one(tac_physics *physics, uint32_t slot) {
     tac_body *body = body_at(physics, slot);
-    tac_tree *tree = tree_of(physics, body);
+    tac_tree *trees = physics->broadphase.trees, *tree = &trees[tree_for(body)];
     bool alive = entity_is_alive(entity_at(physics, slot));
-    if (body->in_tree && (!alive || body->in_fixed_tree != body_is_static(body))) {
-        tac_broadphase *broadphase = &physics->broadphase;
-        if (!tac_tree_remove(body->in_fixed_tree ? &broadphase->fixed : &broadphase->moving,
-                             physics->allocator, slot))
-            return false;
+    if (body->in_tree && (!alive || tree != &trees[body->tree])) {
+        if (!tac_tree_remove(&trees[body->tree], physics->allocator, slot)) return false;
         body->in_tree = false;
     }
     if (!alive) return true;
@@ -219,11 +222,9 @@ static bool place_one(tac_physics *physics, uint32_t slot) {
 }
 
 bool tac_broadphase_place(tac_physics *physics) {
-    tac_broadphase *broadphase = &physics->broadphase;
-    tac_indices *misplaced = &broadphase->misplaced;
-    if (misplaced->count >= LEAST_FOR_BULK &&
-        !(place_in_bulk(physics, &broadphase->fixed) && place_in_bulk(physics, &broadphase->moving))) {
-        return false;
+    tac_indices *misplaced = &physics->broadphase.misplaced;
+    for (tac_tree_kind kind = 0; kind < TAC_TREE_KINDS && misplaced->count >= LEAST_FOR_BULK; kind++) {
+        if (!place_in_bulk(physics, kind)) return false;
     }
     for (; misplaced->count > 0; misplaced->count--) {
         uint32_t slot = misplaced->items[misplaced->count - 1];

@@ -1,7 +1,6 @@
 /* Changing a tree one item at a time. A full node splits in two, and one left too empty is dissolved and its
  * children are inserted anew, which keeps the boxes tight as items drift apart. */
 #include "physics/broadphase/tree_nodes.h"
-#include "support/sort.h"
 
 enum { LEAST_CHILDREN = 3, OVERFULL = TAC_TREE_WIDTH + 1 };
 
@@ -24,7 +23,7 @@ static void free_node(tac_tree *tree, uint32_t index) {
 }
 
 static bool entry_covers(tac_tree_entry outer, tac_tree_entry inner) {
-    return box_contains(outer.box, inner.box) && (inner.groups & ~outer.groups) == 0;
+    return box_contains(outer.box, inner.box) & ((inner.groups & ~outer.groups) == 0);
 }
 
 /* Brings the ancestors of a node up to date, as far as they change. */
@@ -39,57 +38,84 @@ static void refit_above(tac_tree *tree, uint32_t index) {
     }
 }
 
+/* Makes the entry at this place, and those above it, cover one more. */
+static void widen_from(tac_tree *tree, uint32_t place, tac_tree_entry added) {
+    for (; place != TAC_NONE; place = tree->links.items[place / TAC_TREE_WIDTH].place) {
+        tac_node *node = &tree->nodes.items[place / TAC_TREE_WIDTH];
+        tac_tree_entry held = node_entry(node, place % TAC_TREE_WIDTH);
+        if (entry_covers(held, added)) return;
+        node_write(node, place % TAC_TREE_WIDTH,
+                   (tac_tree_entry){box_union(held.box, added.box), held.groups | added.groups, held.child});
+        marks_note(&tree->node_marks, place / TAC_TREE_WIDTH);
+    }
+}
+
+/* What it would cost to put the box under each of four children. An empty lane's sizes are −∞, so its cost is
+ * ∞. */
+static inline tac_four costs_of_adding(const tac_node *node, uint32_t first_lane, tac_box box) {
+    const float *mins[3] = {node->min_x, node->min_y, node->min_z},
+                *maxes[3] = {node->max_x, node->max_y, node->max_z};
+    tac_four held[3], grown[3];
+    for (int axis = 0; axis < 3; axis++) {
+        tac_four min = four_load(mins[axis] + first_lane), max = four_load(maxes[axis] + first_lane);
+        held[axis] = max - min;
+        grown[axis] = four_max(max, four_splat(vec3_component(box.max, axis))) -
+                      four_min(min, four_splat(vec3_component(box.min, axis)));
+    }
+    tac_four cost = grown[0] * (grown[1] + grown[2]) + grown[1] * grown[2] -
+                    SUNK_COST * (held[0] * (held[1] + held[2]) + held[1] * held[2]);
+    return four_max(cost, -cost);
+}
+
 static uint32_t choose_node(const tac_tree *tree, tac_box box, uint32_t height) {
     uint32_t index = tree->root;
-    while (tree->links.items[index].height > height) {
+    for (uint32_t level = tree->links.items[index].height; level > height; level--) {
         const tac_node *node = &tree->nodes.items[index];
-        float costs[TAC_TREE_WIDTH];
-        for (uint32_t lane = 0; lane < TAC_TREE_WIDTH; lane++) {
-            tac_box held = node_box(node, lane);
-            costs[lane] = box_cost(box_union(held, box)) - SUNK_COST * box_cost(held);
-        }
-        uint32_t best = 0;
-        for (uint32_t lane = 1; lane < tree->links.items[index].count; lane++) {
-            best = costs[lane] < costs[best] ? lane : best;
-        }
-        index = node->children[best];
+        tac_four low = costs_of_adding(node, 0, box), high = costs_of_adding(node, 4, box);
+        tac_four least = four_splat(four_smallest(four_min(low, high)));
+        index = node->children[__builtin_ctz(four_at_most(low, least) | four_at_most(high, least) << 4)];
     }
     return index;
 }
 
-typedef struct ranked_entry {
-    float centre;
-    const tac_tree_entry *entry;
-} ranked_entry;
-
 /* The children of an overfull node in their order along one axis, and the best place to part them. */
 typedef struct division {
-    ranked_entry order[OVERFULL];
+    const tac_tree_entry *order[OVERFULL];
     uint32_t first_count;
     float cost;
 } division;
 
-static bool centre_less(const void *a, const void *b) {
-    return ((const ranked_entry *)a)->centre < ((const ranked_entry *)b)->centre;
+/* Along the axis on which their centres spread the most. Counting ranks needs no branch, unlike a sort. */
+static void put_in_order(const tac_tree_entry entries[OVERFULL], const tac_tree_entry *order[OVERFULL]) {
+    float centres[3][OVERFULL];
+    tac_box bounds = box_empty();
+    for (int i = 0; i < OVERFULL; i++) {
+        tac_vec3 centre = vec3_add(entries[i].box.min, entries[i].box.max);
+        bounds = box_union(bounds, (tac_box){centre, centre});
+        for (int axis = 0; axis < 3; axis++) centres[axis][i] = vec3_component(centre, axis);
+    }
+    const float *along = centres[vec3_largest_axis(vec3_sub(bounds.max, bounds.min))];
+    for (int i = 0; i < OVERFULL; i++) {
+        int rank = 0;
+        for (int other = 0; other < OVERFULL; other++)
+            rank += other < i ? along[other] <= along[i] : along[other] < along[i];
+        order[rank] = &entries[i];
+    }
 }
 
-static division divide_along(const tac_tree_entry entries[OVERFULL], tac_vec3 axis) {
+static division divide(const tac_tree_entry entries[OVERFULL]) {
     division best = {.first_count = OVERFULL / 2, .cost = FLT_MAX};
-    for (int i = 0; i < OVERFULL; i++) {
-        best.order[i] =
-            (ranked_entry){vec3_dot(axis, vec3_add(entries[i].box.min, entries[i].box.max)), &entries[i]};
-    }
-    sort_by_insertion((tac_sorting){best.order, sizeof(ranked_entry), centre_less}, 0, OVERFULL);
+    put_in_order(entries, best.order);
 
     float tail_costs[OVERFULL];
     tac_box box = box_empty();
     for (uint32_t i = OVERFULL; i-- > LEAST_CHILDREN;) {
-        box = box_union(box, best.order[i].entry->box);
+        box = box_union(box, best.order[i]->box);
         tail_costs[i] = box_cost(box);
     }
     box = box_empty();
     for (uint32_t count = 1; count <= OVERFULL - LEAST_CHILDREN; count++) {
-        box = box_union(box, best.order[count - 1].entry->box);
+        box = box_union(box, best.order[count - 1]->box);
         if (count < LEAST_CHILDREN || box_cost(box) + tail_costs[count] >= best.cost) continue;
         best.cost = box_cost(box) + tail_costs[count];
         best.first_count = count;
@@ -104,15 +130,12 @@ static uint32_t split(tac_tree *tree, uint32_t index, tac_tree_entry extra) {
         entries[lane] = node_entry(&tree->nodes.items[index], lane);
     entries[TAC_TREE_WIDTH] = extra;
 
-    division ways[] = {divide_along(entries, vec3(1, 0, 0)), divide_along(entries, vec3(0, 1, 0)),
-                       divide_along(entries, vec3(0, 0, 1))};
-    const division *best = ways[1].cost < ways[0].cost ? &ways[1] : &ways[0];
-    if (ways[2].cost < best->cost) best = &ways[2];
+    division best = divide(entries);
 
     uint32_t sibling = tree_new_node(tree, tree->links.items[index].height);
     tree_empty_node(tree, index);
     for (uint32_t i = 0; i < OVERFULL; i++) {
-        tree_append(tree, i < best->first_count ? index : sibling, *best->order[i].entry);
+        tree_append(tree, i < best.first_count ? index : sibling, *best.order[i]);
     }
     return sibling;
 }
@@ -120,6 +143,7 @@ static uint32_t split(tac_tree *tree, uint32_t index, tac_tree_entry extra) {
 /* Adds an entry to some node of that height. */
 static void attach(tac_tree *tree, tac_tree_entry entry, uint32_t height) {
     uint32_t index = choose_node(tree, entry.box, height);
+    tac_tree_entry added = entry;
     while (tree->links.items[index].count == TAC_TREE_WIDTH) {
         entry = tree_summary(tree, split(tree, index, entry));
         uint32_t place = tree->links.items[index].place;
@@ -132,7 +156,7 @@ static void attach(tac_tree *tree, tac_tree_entry entry, uint32_t height) {
         index = place / TAC_TREE_WIDTH;
     }
     tree_append(tree, index, entry);
-    refit_above(tree, index);
+    widen_from(tree, tree->links.items[index].place, added);
 }
 
 static uint32_t take_out(tac_tree *tree, uint32_t place) {
@@ -198,19 +222,26 @@ static void grow_above(tac_tree *tree, uint32_t index, tac_tree_entry changed) {
     }
 }
 
+/* Whether some of these lanes start at or before a place on one axis, and some end at or after it. */
+static inline bool lanes_span(const float *mins, const float *maxes, uint32_t lanes, float place) {
+    tac_four at = four_splat(place);
+    uint32_t before = four_at_most(four_load(mins), at) | four_at_most(four_load(mins + 4), at) << 4;
+    uint32_t after = four_at_most(at, four_load(maxes)) | four_at_most(at, four_load(maxes + 4)) << 4;
+    return ((before & lanes) != 0) & ((after & lanes) != 0);
+}
+
 /* An item stays with its siblings while its centre is within their bounds, or it is within their node's. */
 static bool may_stay(const tac_tree *tree, uint32_t place, tac_box box) {
     uint32_t index = place / TAC_TREE_WIDTH, above = tree->links.items[index].place;
     if (above == TAC_NONE) return true;
-    if (box_contains(node_box(&tree->nodes.items[above / TAC_TREE_WIDTH], above % TAC_TREE_WIDTH), box))
-        return true;
-    tac_box siblings = box_empty();
-    for (uint32_t lane = 0; lane < TAC_TREE_WIDTH; lane++) {
-        if (lane != place % TAC_TREE_WIDTH)
-            siblings = box_union(siblings, node_box(&tree->nodes.items[index], lane));
-    }
+    const tac_node *node = &tree->nodes.items[index];
+    uint32_t siblings = ~(1U << place % TAC_TREE_WIDTH);
     tac_vec3 centre = vec3_midpoint(box.min, box.max);
-    return box_contains(siblings, (tac_box){centre, centre});
+    int spanned = lanes_span(node->min_x, node->max_x, siblings, centre.x) +
+                  lanes_span(node->min_y, node->max_y, siblings, centre.y) +
+                  lanes_span(node->min_z, node->max_z, siblings, centre.z);
+    return spanned == 3 ||
+           box_contains(node_box(&tree->nodes.items[above / TAC_TREE_WIDTH], above % TAC_TREE_WIDTH), box);
 }
 
 bool tac_tree_update(tac_tree *tree, const tac_allocator *allocator, tac_tree_entry item) {
@@ -235,15 +266,7 @@ bool tac_tree_update(tac_tree *tree, const tac_allocator *allocator, tac_tree_en
 }
 
 void tac_tree_grow(tac_tree *tree, uint32_t item, tac_box box) {
-    for (uint32_t place = tree->places.items[item]; place != TAC_NONE;
-         place = tree->links.items[place / TAC_TREE_WIDTH].place) {
-        tac_node *node = &tree->nodes.items[place / TAC_TREE_WIDTH];
-        tac_tree_entry entry = node_entry(node, place % TAC_TREE_WIDTH);
-        if (box_contains(entry.box, box)) return;
-        entry.box = box_union(entry.box, box);
-        node_write(node, place % TAC_TREE_WIDTH, entry);
-        marks_note(&tree->node_marks, place / TAC_TREE_WIDTH);
-    }
+    widen_from(tree, tree->places.items[item], tree_item(item, box, 0));
 }
 
 bool tac_tree_copy(tac_tree *to, const tac_allocator *allocator, const tac_tree *from) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "physics/broadphase/tree.h"
+#include "physics/math/four.h"
 
 static inline bool tree_reserve(tac_tree *tree, const tac_allocator *allocator, size_t nodes, size_t items) {
     if (!TAC_RESERVE(allocator, tree->nodes, nodes) || !TAC_RESERVE(allocator, tree->links, nodes) ||
@@ -71,13 +72,22 @@ static inline uint32_t tree_new_node(tac_tree *tree, uint32_t height) {
     return index;
 }
 
+static inline float row_smallest(const float row[TAC_TREE_WIDTH]) {
+    return four_smallest(four_min(four_load(row), four_load(row + 4)));
+}
+
+static inline float row_largest(const float row[TAC_TREE_WIDTH]) {
+    return four_largest(four_max(four_load(row), four_load(row + 4)));
+}
+
 /* The entry that a node's parent should hold for it. */
-static inline tac_tree_entry tree_summary(const tac_tree *tree, uint32_t index) {
+TAC_ALWAYS_INLINE tac_tree_entry tree_summary(const tac_tree *tree, uint32_t index) {
     const tac_node *node = &tree->nodes.items[index];
-    tac_tree_entry summary = {box_empty(), 0, index};
-    for (uint32_t lane = 0; lane < TAC_TREE_WIDTH; lane++) {
-        summary.box = box_union(summary.box, node_box(node, lane));
-        summary.groups |= node->groups[lane];
-    }
+    tac_tree_entry summary = {
+        {{row_smallest(node->min_x), row_smallest(node->min_y), row_smallest(node->min_z)},
+         {row_largest(node->max_x), row_largest(node->max_y), row_largest(node->max_z)}},
+        0,
+        index};
+    for (uint32_t lane = 0; lane < TAC_TREE_WIDTH; lane++) summary.groups |= node->groups[lane];
     return summary;
 }

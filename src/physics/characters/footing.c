@@ -28,6 +28,7 @@ static tac_vec3 feel(const tac_surroundings *around, tac_vec3 point, float high,
                     .direction = vec3_negate(around->up),
                     .length = high - low};
     tac_search_filter filter = {.mask = body->mask,
+                                .solids_only = true,
                                 .wants = is_felt,
                                 .context = around,
                                 .shell_threshold = traits_of(around->physics, body)->shell_threshold};

@@ -22,7 +22,7 @@ static bool is_stirring(const tac_physics *physics, uint32_t edge) {
     const tac_body *body = body_at(physics, other);
     if (body_is_dynamic(body)) return pair->manifold != TAC_NONE || pair->touching;
     if (body->character && !pair->touching) return false;
-    if (body->character && physics->awake.travels.items[awake_index(physics, other)].unrest > 0) return true;
+    if (body->character && travel_of(physics, other)->unrest > 0) return true;
     const tac_entity *entity = entity_at(physics, other);
     return body->has_move || !vec3_is_zero(entity->velocity) || !vec3_is_zero(entity->angular_velocity);
 }

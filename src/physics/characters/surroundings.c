@@ -22,6 +22,8 @@ static const float NEARLY_PARALLEL = 0.9F;
 /* Newton's method on a convex gap needs two or three. Wherever it ends, it is short of the piece. */
 enum { SWEEP_ROUNDS = 8 };
 
+static const tac_tree_kind BLOCKING_TREES[] = {TAC_TREE_SOLIDS, TAC_TREE_VAST, TAC_TREE_MOVING};
+
 tac_surroundings tac_surroundings_begin(tac_physics *physics, const tac_walker *walker,
                                         const tac_convex *capsule, tac_position origin, float stride) {
     const tac_character_def *def = &walker->character.def;
@@ -55,12 +57,11 @@ static bool has_smaller_id(const void *a, const void *b) {
 static bool find_neighbours(const tac_surroundings *around, tac_box box) {
     tac_physics *physics = around->physics;
     tac_characters *scratch = &physics->characters;
-    const tac_tree *trees[] = {&physics->broadphase.fixed, &physics->broadphase.moving};
     tac_box_search search = {box_at(around->origin, box), body_at(physics, around->slot)->mask};
     scratch->neighbours.count = 0;
-    for (size_t i = 0; i < TAC_COUNT_OF(trees); i++) {
+    for (size_t i = 0; i < TAC_COUNT_OF(BLOCKING_TREES); i++) {
         tac_tree_walk walk;
-        walk_begin(&walk, trees[i]);
+        walk_begin(&walk, &physics->broadphase.trees[BLOCKING_TREES[i]]);
         for (uint32_t slot; (slot = walk_next_in_box(&walk, &search)) != TAC_NONE;) {
             if (!blocks_character(physics, around->slot, slot)) continue;
             if (around->time < 1 && body_at(physics, slot)->character) continue;
@@ -71,10 +72,6 @@ static bool find_neighbours(const tac_surroundings *around, tac_box box) {
     sort_items((tac_sorting){scratch->neighbours.items, sizeof *scratch->neighbours.items, has_smaller_id},
                scratch->neighbours.count);
     return true;
-}
-
-static const tac_travel *travel_of(const tac_physics *physics, uint32_t slot) {
-    return &physics->awake.travels.items[awake_index(physics, slot)];
 }
 
 static tac_frame frame_at_time(const tac_surroundings *around, const tac_entity *entity) {
@@ -250,11 +247,10 @@ bool tac_surroundings_are_clear(tac_surroundings *around, tac_vec3 place) {
     const tac_physics *physics = around->physics;
     tac_box box =
         capsule_box(around, (tac_box){vec3_sub(place, around->spare), vec3_add(place, around->spare)});
-    const tac_tree *trees[] = {&physics->broadphase.fixed, &physics->broadphase.moving};
     tac_box_search search = {box_at(around->origin, box), body_at(physics, around->slot)->mask};
-    for (size_t i = 0; i < TAC_COUNT_OF(trees); i++) {
+    for (size_t i = 0; i < TAC_COUNT_OF(BLOCKING_TREES); i++) {
         tac_tree_walk walk;
-        walk_begin(&walk, trees[i]);
+        walk_begin(&walk, &physics->broadphase.trees[BLOCKING_TREES[i]]);
         for (uint32_t slot; (slot = walk_next_in_box(&walk, &search)) != TAC_NONE;) {
             if (!blocks_character(physics, around->slot, slot)) continue;
             gathering from = {.around = around,

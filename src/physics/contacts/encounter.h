@@ -9,7 +9,8 @@ typedef struct tac_encounter {
     int smaller;         /* which side */
     tac_position origin; /* its position */
     tac_meeting meeting; /* as they stand now */
-    tac_path paths[2];   /* through the last step, once traced */
+    bool traced;
+    tac_path paths[2]; /* through the last step, once traced */
 } tac_encounter;
 
 /* A ball is the same whichever way it is turned. */
@@ -20,27 +21,25 @@ static inline tac_frame frame_of(const tac_entity *entity, const tac_body *body,
 
 /* As a toucher with that threshold meets it. */
 static inline void body_surface(const tac_body *body, float threshold, tac_surface *surface) {
-    if (body->geometry) {
-        surface->geometry = body->geometry;
-        surface->count = surface->shell_count = 0;
-    } else if (body_has_shell(body)) {
-        tac_convex cuboid = body_convex(body);
-        tac_surface_make(surface, &cuboid, body_shell(body), threshold);
-    } else {
-        surface->geometry = NULL;
-        surface->count = 1;
-        surface->shell_count = 0;
-        surface->pieces[0] = body_convex(body);
-    }
+    surface->geometry = body->geometry;
+    surface->count = body->geometry == NULL;
+    surface->shell_count = 0;
+    /* Field by field: a copy of the whole would have to wait for its parts to be stored. */
+    tac_convex *piece = &surface->pieces[0];
+    piece->kind = (tac_convex_kind)body->shape_kind;
+    piece->half = body->half;
+    piece->radius = body->radius;
+    if (body_has_shell(body) && !body->geometry) tac_surface_add_shell(surface, body_shell(body), threshold);
 }
 
 /* Each meets the other's shell as its threshold says. */
 void tac_encounter_begin(tac_encounter *encounter, const tac_physics *physics, const uint32_t slots[2]);
 
-void tac_encounter_trace(tac_encounter *encounter, const tac_physics *physics);
+/* Returns the two paths. */
+const tac_path *tac_encounter_trace(tac_encounter *encounter, const tac_physics *physics);
 
 /* A body's path through the step that is under way. */
-tac_path tac_encounter_path(const tac_physics *physics, uint32_t slot, tac_position origin);
+void tac_encounter_path(const tac_physics *physics, uint32_t slot, tac_position origin, tac_path *path);
 
 /* The velocity of the body's point that is at this place in the world. */
 tac_vec3 tac_velocity_at(const tac_physics *physics, uint32_t slot, tac_position point);

@@ -32,6 +32,7 @@ static tac_inquiry inquiry_about(const tac_hearing *hearing, const tac_pair *pai
     return (tac_inquiry){.gate = &hearing->desk->gate,
                          .hint = pair->manifold == TAC_NONE ? pair->axis : vec3_splat(0),
                          .describes = may_start,
+                         .expects_overlap = pair->touching && !pair->pushes,
                          .tolerance = SWEEP_TOLERANCE,
                          .until = 1};
 }
@@ -110,22 +111,35 @@ static bool decide(const tac_hearing *hearing, tac_pair *pair, const tac_encount
     return pair->touching || tac_start_at_gap(hearing, pair, encounter, &touch);
 }
 
+/* Whether surfaces that end a step with this gap were apart all through it, which spares them a sweep. The
+ * clearance that the pair had vouches for the start of the step, and the gap must vouch for the rest. */
+static bool stayed_apart(const tac_physics *physics, const tac_pair *pair, const tac_surface surfaces[2],
+                         const tac_gap *gap) {
+    const tac_travel *a = travel_of(physics, pair->slots[0]), *b = travel_of(physics, pair->slots[1]);
+    tac_vec3 approach = vec3_sub(a->shift, b->shift);
+    float retreat = surfaces_are_convex(surfaces) ? -vec3_dot(approach, gap->normal) : vec3_length(approach);
+    float spent = pair_approach(pair, approach), overdraft = -pair->clearance;
+    float rest = pair->pushes || pair->stale || overdraft >= spent ? 1 : overdraft / spent;
+    return gap->distance > a->stray + b->stray + rest * float_max(retreat, 0);
+}
+
 /* Looks for the cuboid inside each shell that the contact started on. Returns how far off it at least is. */
-static float watch_bodies(const tac_hearing *hearing, tac_pair *pair, const tac_encounter *encounter) {
+static float watch_bodies(const tac_hearing *hearing, tac_pair *pair, tac_encounter *encounter) {
     tac_inquiry inquiry = inquiry_about(hearing, pair, false);
+    inquiry.expects_overlap = false;
     float room = FLT_MAX;
     for (uint32_t side = 0; side < 2 && !pair->reached_body; side++) {
         if (pair_part(pair, side) != TAC_PART_SHELL) continue;
         tac_meeting bare = encounter->meeting;
         const tac_body *body = body_at(hearing->physics, pair->slots[side]);
         if (!body->geometry) bare.surfaces[side] = surface_of_piece(body_convex(body));
-        float distance = 0;
-        if (hearing->in_step) {
-            tac_swept_touch swept = tac_surfaces_sweep(bare.surfaces, encounter->paths, &inquiry);
-            if (!swept.touched) distance = swept.touch.gap.distance;
-        }
-        if (!hearing->in_step || (distance > 0 && distance <= pair_touch_gap(pair))) {
-            distance = tac_meeting_probe(&bare, &inquiry, pair_touch_gap(pair)).gap.distance;
+        tac_gap gap = tac_meeting_probe(&bare, &inquiry, pair_touch_gap(pair)).gap;
+        float distance = gap.distance;
+        if (hearing->in_step && distance > pair_touch_gap(pair) &&
+            !stayed_apart(hearing->physics, pair, bare.surfaces, &gap) &&
+            tac_surfaces_sweep(bare.surfaces, tac_encounter_trace(encounter, hearing->physics), &inquiry)
+                .touched) {
+            distance = 0;
         }
         pair->reached_body = distance <= pair_touch_gap(pair);
         room = float_min(room, distance - pair_touch_gap(pair));
@@ -156,13 +170,28 @@ static void set_clearance(const tac_physics *physics, tac_pair *pair, const tac_
     }
 }
 
-/* Starts a touch if the paths overlapped. If they did not, that is all there is to know about a sensor. */
-static bool sweep(const tac_hearing *hearing, tac_pair *pair, const tac_encounter *encounter,
-                  gap_bounds *bounds) {
+/* Starts a touch if the paths overlapped. */
+static bool sweep(const tac_hearing *hearing, tac_pair *pair, tac_encounter *encounter) {
     tac_inquiry inquiry = inquiry_about(hearing, pair, true);
-    tac_swept_touch swept = tac_surfaces_sweep(encounter->meeting.surfaces, encounter->paths, &inquiry);
-    if (swept.touched) return tac_start_on_path(hearing, pair, encounter, &swept);
-    if (pair->sensor) *bounds = (gap_bounds){swept.touch.gap.distance, FLT_MAX, swept.touch.gap.normal, NULL};
+    const tac_path *paths = tac_encounter_trace(encounter, hearing->physics);
+    tac_swept_touch swept = tac_surfaces_sweep(encounter->meeting.surfaces, paths, &inquiry);
+    return !swept.touched || tac_start_on_path(hearing, pair, encounter, &swept);
+}
+
+/* Looks at the end of the step first: most pairs only pass each other, and that is all there is to know. */
+static bool follow_sensor(const tac_hearing *hearing, tac_pair *pair, tac_encounter *encounter,
+                          gap_bounds *bounds) {
+    tac_inquiry inquiry = inquiry_about(hearing, pair, false);
+    tac_gap gap = tac_meeting_probe(&encounter->meeting, &inquiry, pair_touch_gap(pair)).gap;
+    if (!stayed_apart(hearing->physics, pair, encounter->meeting.surfaces, &gap) &&
+        !sweep(hearing, pair, encounter)) {
+        return false;
+    }
+    if (gap.distance > pair_touch_gap(pair)) {
+        *bounds = (gap_bounds){gap.distance, FLT_MAX, gap.normal, NULL};
+    } else if (pair->touching) {
+        bounds->upper = gap.distance;
+    }
     return true;
 }
 
@@ -178,10 +207,10 @@ bool tac_judge(const tac_hearing *hearing, tac_pair *pair) {
         return false;
 
     gap_bounds bounds = NOTHING_KNOWN;
-    bool may_pass_through = !pair->touching && (pair->sensor || pair->shelled);
-    if (hearing->in_step && (may_pass_through || pair->shelled || pair->on_shell))
-        tac_encounter_trace(&encounter, physics);
-    if (hearing->in_step && may_pass_through && !sweep(hearing, pair, &encounter, &bounds)) return false;
+    if (hearing->in_step && !pair->touching) {
+        if (pair->sensor && !follow_sensor(hearing, pair, &encounter, &bounds)) return false;
+        if (!pair->sensor && pair->shelled && !sweep(hearing, pair, &encounter)) return false;
+    }
     tac_renewal renewal;
     if (pair->pushes) {
         tac_renewal_begin(&renewal, hearing->desk, pair);

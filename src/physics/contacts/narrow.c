@@ -52,13 +52,18 @@ static bool hear_push(const tac_hearing *hearing, tac_pair *pair, bool *due) {
     return !pair->wants_impacts || tac_impacts_from_manifolds(hearing->desk, pair, hearing->moment);
 }
 
-/* The walk waits on memory more than it computes. So a pair is fetched well ahead, and its manifold once it
- * has arrived. */
+/* The walk waits on memory more than it computes. So a pair is fetched well ahead, and what it leads to once
+ * it has arrived. */
 TAC_ALWAYS_INLINE void fetch_ahead(const tac_physics *physics, uint32_t place, uint32_t end) {
     const uint32_t *active = physics->pairs.active.items;
-    if (place + 2 * FETCH_DISTANCE >= end) return;
+    if (place + 2 * FETCH_DISTANCE >= physics->pairs.active.count) return;
     __builtin_prefetch(pair_at(physics, active[place + 2 * FETCH_DISTANCE]));
-    uint32_t manifold = pair_at(physics, active[place + FETCH_DISTANCE])->manifold;
+    const uint32_t *soon = pair_at(physics, active[place + FETCH_DISTANCE / 2])->slots;
+    for (int side = 0; side < 2; side++) __builtin_prefetch(travel_of(physics, soon[side]));
+    const tac_pair *pair = pair_at(physics, active[place + FETCH_DISTANCE]);
+    __builtin_prefetch(&physics->awake.indices.items[pair->slots[1]]);
+    if (place + FETCH_DISTANCE >= end) return; /* another thread may be renewing its manifolds */
+    uint32_t manifold = pair->manifold;
     if (manifold == TAC_NONE) return;
     __builtin_prefetch(&manifold_at(physics, manifold)->normal);
     __builtin_prefetch(&manifold_at(physics, manifold)->next);
@@ -66,8 +71,8 @@ TAC_ALWAYS_INLINE void fetch_ahead(const tac_physics *physics, uint32_t place, u
 
 TAC_ALWAYS_INLINE void fetch_for_test(const tac_physics *physics, const tac_pair *pair) {
     for (int side = 0; side < 2; side++) {
-        fetch_record(body_at(physics, pair->slots[side]), sizeof(tac_body));
-        fetch_record(entity_at(physics, pair->slots[side]), offsetof(tac_entity, id));
+        __builtin_prefetch(body_at(physics, pair->slots[side]));
+        fetch_record(entity_at(physics, pair->slots[side]), sizeof(tac_entity));
     }
     if (pair->manifold == TAC_NONE) return;
     const tac_manifold *manifold = manifold_at(physics, pair->manifold);
@@ -81,12 +86,11 @@ typedef struct summons {
 
 /* Brings a pair's own accounts up to date, and says whether it needs more. */
 static bool is_summoned(const tac_physics *physics, tac_pair *pair, summons *call) {
-    const tac_travel *travels = physics->awake.travels.items;
     float impulse = pair_step_impulse(physics, pair);
     pair->impulse = physics->schedule.steps_done == 0 ? impulse : pair->impulse + impulse;
-    *call = (summons){pair, impulse > 0,
-                      is_due(physics, pair, &travels[awake_index(physics, pair->slots[0])],
-                             &travels[awake_index(physics, pair->slots[1])])};
+    *call = (summons){
+        pair, impulse > 0,
+        is_due(physics, pair, travel_of(physics, pair->slots[0]), travel_of(physics, pair->slots[1]))};
     if (!call->pushed && pair->mid_impact) pair->mid_impact = false;
     return call->due || (call->pushed && (!pair->touching || pair->wants_impacts));
 }

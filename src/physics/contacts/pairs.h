@@ -72,10 +72,14 @@ static inline uint32_t edge_other(const tac_pairs *pairs, uint32_t edge) {
     return edge_pair(pairs, edge)->slots[1 - edge % 2];
 }
 
+/* How much of a shift of the first body against the second counts against the clearance. */
+static inline float pair_approach(const tac_pair *pair, tac_vec3 shift) {
+    return pair->along_axis ? vec3_dot(shift, pair->axis) : vec3_length(shift);
+}
+
 /* What is left of the clearance of a pair without manifolds, after its bodies' travel. */
 static inline float pair_clearance_after(const tac_pair *pair, const tac_travel *a, const tac_travel *b) {
-    tac_vec3 approach = vec3_sub(a->shift, b->shift);
-    float straight = pair->along_axis ? vec3_dot(approach, pair->axis) : vec3_length(approach);
+    float straight = pair_approach(pair, vec3_sub(a->shift, b->shift));
     /* A retreat is credited only if it is all that happened: a path cut short may have come nearer. */
     float stray = a->stray + b->stray;
     return pair->clearance - stray - (stray > 0 ? float_max(straight, 0) : straight);

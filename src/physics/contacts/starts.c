@@ -2,6 +2,11 @@
 
 #include "physics/contacts/impacts.h"
 
+/* Whether a side has a shell that may have been touched along with the piece that was found. */
+static bool may_hide_shell(const tac_meeting *meeting, const tac_piece_label labels[2], int side) {
+    return meeting->surfaces[side].shell_count > 0 && !labels[side].on_shell;
+}
+
 /* Names the pieces. A side was touched on its shell if the shell was touched at all. */
 static void name_parts(tac_desk *desk, const tac_pair *pair, const tac_meeting *meeting,
                        const tac_piece_label labels[2], tac_first_touch *touch) {
@@ -73,9 +78,11 @@ bool tac_start_on_path(const tac_hearing *hearing, tac_pair *pair, const tac_enc
                              .normal = normal,
                              .speed = vec3_dot(approach, normal) * (float)physics->settings.step_rate};
     tac_meeting then = encounter->meeting;
-    for (int side = 0; side < 2 && pair->shelled; side++)
+    const tac_piece_label *labels = swept->touch.labels;
+    for (int side = 0; side < 2 && (may_hide_shell(&then, labels, 0) || may_hide_shell(&then, labels, 1));
+         side++)
         then.frames[side] = tac_path_frame(&encounter->paths[side], swept->time);
-    name_parts(hearing->desk, pair, &then, swept->touch.labels, &first);
+    name_parts(hearing->desk, pair, &then, labels, &first);
     return begin(hearing, pair, &first,
                  (tac_moment){schedule_time(&physics->schedule, swept->time), TAC_IN_A_STEP});
 }
@@ -97,7 +104,7 @@ tac_first_touch tac_describe_manifold(tac_desk *desk, const tac_pair *pair, cons
     const tac_physics *physics = desk->physics;
     uint32_t slot = pair->slots[0];
     tac_vec3 arm = touching_arm(manifold);
-    if (pushed) arm = vec3_sub(arm, physics->awake.travels.items[awake_index(physics, slot)].shift);
+    if (pushed) arm = vec3_sub(arm, travel_of(physics, slot)->shift);
     tac_first_touch touch = {
         .point = position_add(body_pivot_position(body_at(physics, slot), entity_at(physics, slot)), arm),
         .normal = manifold->normal};

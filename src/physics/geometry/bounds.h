@@ -51,9 +51,9 @@ static inline tac_box box_intersection(tac_box a, tac_box b) {
     return (tac_box){vec3_max(a.min, b.min), vec3_min(a.max, b.max)};
 }
 
+/* One branch for the caller, because which side fails cannot be predicted. */
 static inline bool box_contains(tac_box outer, tac_box inner) {
-    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
-           inner.max.x <= outer.max.x && inner.max.y <= outer.max.y && inner.max.z <= outer.max.z;
+    return vec3_smallest(vec3_min(vec3_sub(inner.min, outer.min), vec3_sub(outer.max, inner.max))) >= 0;
 }
 
 static inline float box_longest_side(tac_box box) {

@@ -59,15 +59,19 @@ static tac_axis shallowest_axis(tac_placed a, tac_placed b) {
 }
 
 /* The deepest points of overlapping cores are the nearest ones, once the cores have been moved just apart. */
-static tac_gap depth_in_order(tac_placed a, tac_placed b) {
-    tac_axis axis = shallowest_axis(a, b);
-    double separation = axis.separation < 0 ? axis.separation : 0;
+static tac_gap depth_along(tac_placed a, tac_placed b, tac_dvec3 normal, double separation) {
+    if (separation > 0) separation = 0;
     double tolerance = gjk_tolerance(a, b);
     tac_core core_a = placed_core(a), core_b = placed_core(b);
-    core_b.centre = dvec3_add_scaled(core_b.centre, axis.normal, CLEARANCE * tolerance - separation);
-    tac_dvec3 on_a = tac_gjk(&core_a, &core_b, axis.normal, tolerance).nearest.on_a;
-    tac_nearest deepest = {on_a, dvec3_add_scaled(on_a, axis.normal, separation)};
-    return gap_around_cores(a, b, deepest, axis.normal, separation);
+    core_b.centre = dvec3_add_scaled(core_b.centre, normal, CLEARANCE * tolerance - separation);
+    tac_dvec3 on_a = tac_gjk(&core_a, &core_b, normal, tolerance).nearest.on_a;
+    tac_nearest deepest = {on_a, dvec3_add_scaled(on_a, normal, separation)};
+    return gap_around_cores(a, b, deepest, normal, separation);
+}
+
+static tac_gap depth_in_order(tac_placed a, tac_placed b) {
+    tac_axis axis = shallowest_axis(a, b);
+    return depth_along(a, b, axis.normal, axis.separation);
 }
 
 tac_gap tac_gap_between(tac_placed a, tac_placed b, tac_vec3 hint) {
@@ -77,6 +81,13 @@ tac_gap tac_gap_between(tac_placed a, tac_placed b, tac_vec3 hint) {
 
 tac_gap tac_depth_between(tac_placed a, tac_placed b) {
     return a.convex->kind <= b.convex->kind ? depth_in_order(a, b) : gap_reversed(depth_in_order(b, a));
+}
+
+tac_gap tac_depth_of_gap(tac_placed a, tac_placed b, const tac_gap *buried) {
+    if (vec3_is_zero(buried->normal)) return tac_depth_between(a, b);
+    tac_core core_a = placed_core(a), core_b = placed_core(b);
+    tac_dvec3 normal = dvec3_unit(dvec3_widen(buried->normal));
+    return depth_along(a, b, normal, tac_cores_separation(&core_a, &core_b, normal));
 }
 
 tac_gap tac_gap_or_depth_between(tac_placed a, tac_placed b) {

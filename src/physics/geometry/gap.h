@@ -7,8 +7,8 @@ typedef struct tac_gap {
     float distance;            /* between the surfaces; they overlap if it is not above zero */
     tac_vec3 normal;           /* a unit vector from a to b */
     tac_vec3 point_a, point_b; /* on each surface: the nearest, or the deepest */
-    /* The cores overlap, and only that is known: the true distance is at most `distance`, and the normal and
-     * points are not set. */
+    /* The cores overlap, and only that is known: the true distance is at most `distance`, and the points
+     * are not set. The normal is zero, or the way in which they overlap least. */
     bool buried;
 } tac_gap;
 
@@ -26,3 +26,6 @@ tac_gap tac_gap_or_depth_between(tac_placed a, tac_placed b);
 
 /* The same for pieces that are known to be buried. */
 tac_gap tac_depth_between(tac_placed a, tac_placed b);
+
+/* The same for a `buried` gap that has been measured, which is quicker if that has its normal. */
+tac_gap tac_depth_of_gap(tac_placed a, tac_placed b, const tac_gap *buried);

@@ -63,6 +63,10 @@ static inline tac_dvec3 farthest_point(const tac_core *core, tac_dvec3 direction
     return core_point(core, side, end, side * end);
 }
 
+double tac_cores_separation(const tac_core *a, const tac_core *b, tac_dvec3 normal) {
+    return dvec3_dot(normal, dvec3_sub(farthest_point(b, dvec3_negate(normal)), farthest_point(a, normal)));
+}
+
 static inline foot foot_on_corner(const simplex *shape, int i) {
     return (foot){shape->corners[i], {1}, {i}, 1};
 }

@@ -11,3 +11,6 @@ typedef struct tac_core_gap {
 
 /* `hint` is a guess at the normal, or zero. The distance falls short by at most `tolerance`, in metres. */
 tac_core_gap tac_gjk(const tac_core *a, const tac_core *b, tac_dvec3 hint, double tolerance);
+
+/* How far apart they are along a unit vector from a to b. */
+double tac_cores_separation(const tac_core *a, const tac_core *b, tac_dvec3 normal);

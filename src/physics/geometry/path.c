@@ -1,7 +1,7 @@
 #include "physics/geometry/path.h"
 
 /* Rolls the end of a leg back by this part of it. */
-static tac_leg rolled_back(const tac_leg *leg, float part) {
+TAC_ALWAYS_INLINE tac_leg rolled_back(const tac_leg *leg, float part) {
     tac_leg earlier = *leg;
     if (part > 0) {
         earlier.end_position = vec3_add_scaled(leg->end_position, leg->shift, -part);
@@ -10,7 +10,7 @@ static tac_leg rolled_back(const tac_leg *leg, float part) {
     return earlier;
 }
 
-static tac_leg carrier_at(const tac_path *path, float time) {
+TAC_ALWAYS_INLINE tac_leg carrier_at(const tac_path *path, float time) {
     tac_leg carrier = rolled_back(&path->carrier, 1 - time / path->arrival);
     if (!vec3_is_zero(path->drift)) {
         carrier.end_position = vec3_add_scaled(carrier.end_position, path->drift,
@@ -31,6 +31,8 @@ static void compose(tac_vec3 *position, tac_quat *rotation, tac_vec3 inner_posit
 }
 
 tac_frame tac_path_frame(const tac_path *path, float time) {
+    if (path_only_slides(path))
+        return (tac_frame){path_slid_origin(path, time), axes_from_quat(path->carrier.end_rotation)};
     tac_leg pose = carrier_at(path, time);
     if (path->carried) {
         tac_leg local = rolled_back(&path->local, 1 - time);
@@ -56,6 +58,9 @@ static tac_vec3 leg_velocity(const tac_leg *leg, tac_vec3 point) {
 }
 
 tac_vec3 tac_path_velocity(const tac_path *path, float time, tac_vec3 point) {
+    if (path->arrival == 1 && !path->carried)
+        return vec3_add(path->carrier.shift,
+                        vec3_cross(path->carrier.turn, vec3_sub(point, path_slid_origin(path, time))));
     tac_leg carrier = carrier_at(path, time);
     tac_vec3 velocity = time > path->arrival ? drift_velocity(path)
                                              : vec3_scale(leg_velocity(&carrier, point), 1 / path->arrival);

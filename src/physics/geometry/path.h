@@ -48,3 +48,12 @@ static inline tac_path path_straight(tac_vec3 end_position, tac_quat rotation, t
     return (tac_path){.carrier = {.end_position = end_position, .end_rotation = rotation, .shift = shift},
                       .arrival = 1};
 }
+
+/* Along one straight line, for the whole step, and without turning. Most paths do, or stand still. */
+static inline bool path_only_slides(const tac_path *path) {
+    return path->arrival == 1 && !path->carried && !path->offset && vec3_is_zero(path->carrier.turn);
+}
+
+static inline tac_vec3 path_slid_origin(const tac_path *path, float time) {
+    return vec3_add_scaled(path->carrier.end_position, path->carrier.shift, -(1 - time));
+}

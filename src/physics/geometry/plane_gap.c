@@ -156,6 +156,6 @@ bool tac_plane_gap(tac_placed cuboid, tac_placed other, float enough, tac_gap *g
         *gap = (tac_gap){.distance = separation - doubt, .normal = axes_to_outer(own, axis)};
         return true;
     }
-    *gap = (tac_gap){.distance = separation + doubt, .buried = true};
+    *gap = (tac_gap){.distance = separation + doubt, .normal = axes_to_outer(own, axis), .buried = true};
     return gap->distance < 0;
 }

@@ -36,28 +36,34 @@ static float tolerated_time(const tac_sweep *sweep, const tac_pace *a, const tac
 /* A piece on its path. Most sweeps have a side that does not turn, and whose pace never changes. */
 typedef struct traveller {
     const tac_path *path;
+    bool slides;
     float reach;
     tac_frame frame;
     tac_pace pace;
 } traveller;
 
-static traveller set_out(const tac_path *path, const tac_convex *convex) {
-    float reach = turning_reach(convex);
-    return (traveller){path, reach, tac_path_frame(path, 0), tac_path_pace(path, 0, reach)};
+static void set_out(traveller *piece, const tac_path *path, const tac_convex *convex) {
+    piece->path = path;
+    piece->slides = path_only_slides(path);
+    piece->reach = piece->slides ? 0 : turning_reach(convex);
+    piece->frame = tac_path_frame(path, 0);
+    piece->pace =
+        piece->slides ? (tac_pace){.shift = path->carrier.shift} : tac_path_pace(path, 0, piece->reach);
 }
 
 static void go_on(traveller *piece, float time) {
-    const tac_path *path = piece->path;
-    if (path->arrival < 1) piece->pace = tac_path_pace(path, time, piece->reach);
-    if (path->arrival < 1 || path->carried || path->offset || !vec3_is_zero(path->carrier.turn)) {
-        piece->frame = tac_path_frame(path, time);
-    } else {
-        piece->frame.origin = vec3_add_scaled(path->carrier.end_position, path->carrier.shift, -(1 - time));
+    if (piece->slides) {
+        piece->frame.origin = path_slid_origin(piece->path, time);
+        return;
     }
+    if (piece->path->arrival < 1) piece->pace = tac_path_pace(piece->path, time, piece->reach);
+    piece->frame = tac_path_frame(piece->path, time);
 }
 
 tac_sweep_result tac_sweep_first_touch(const tac_sweep *sweep) {
-    traveller a = set_out(sweep->path_a, sweep->a), b = set_out(sweep->path_b, sweep->b);
+    traveller a, b;
+    set_out(&a, sweep->path_a, sweep->a);
+    set_out(&b, sweep->path_b, sweep->b);
     tac_sweep_result result = {.gap.normal = sweep->hint};
     for (int advances = 0;; advances++) {
         result.gap = sweep->gauge(sweep->context, (tac_placed){sweep->a, &a.frame},

@@ -9,10 +9,11 @@ typedef struct tac_past {
     float fraction;     /* and this part of the next */
 } tac_past;
 
-/* Where a search finds bodies, in the order that best shortens a ray. The present has the first and last. */
+/* Where a search finds bodies, in the order that best shortens a ray. The trees of static bodies come first,
+ * under their own numbers. The present has no tracks and no rests. */
 typedef enum tac_source {
-    TAC_SOURCE_FIXED,
-    TAC_SOURCE_TRACKS,
+    TAC_SOURCE_SENSORS = TAC_TREE_SENSORS,
+    TAC_SOURCE_TRACKS = TAC_TREE_MOVING,
     TAC_SOURCE_RESTS,
     TAC_SOURCE_MOVING,
     TAC_SOURCE_COUNT
@@ -31,8 +32,8 @@ tac_status tac_past_find(const tac_physics *physics, float ago, tac_past *past);
 
 /* NULL if there is nothing to find there. */
 static inline const tac_tree *past_tree(const tac_physics *physics, const tac_past *past, tac_source source) {
-    if (source == TAC_SOURCE_FIXED) return &physics->broadphase.fixed;
-    if (source == TAC_SOURCE_MOVING) return &physics->broadphase.moving;
+    if (source < TAC_SOURCE_TRACKS) return &physics->broadphase.trees[source];
+    if (source == TAC_SOURCE_MOVING) return &physics->broadphase.trees[TAC_TREE_MOVING];
     if (!past->era) return NULL;
     return source == TAC_SOURCE_TRACKS ? &past->era->tree : &physics->history.rests.tree;
 }

@@ -110,7 +110,7 @@ static void track_the_awake(tac_physics *physics) {
     for (uint32_t i = 1; i < physics->awake.movers.count; i++) {
         if (physics->history.stamps.items[movers[i].slot].since == TAC_TRACKED) continue;
         if (i + FETCHED_AHEAD < physics->awake.movers.count) {
-            fetch_record(body_at(physics, movers[i + FETCHED_AHEAD].slot), sizeof(tac_body));
+            __builtin_prefetch(body_at(physics, movers[i + FETCHED_AHEAD].slot));
             fetch_record(movers[i + FETCHED_AHEAD].entity, sizeof(tac_pose));
         }
         note(physics, movers[i].slot);

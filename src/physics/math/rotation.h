@@ -42,8 +42,16 @@ TAC_ALWAYS_INLINE tac_quat quat_normalise(tac_quat q) {
     return (tac_quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
 }
 
-static inline tac_quat quat_turned(tac_quat q, tac_vec3 turn) {
-    return vec3_is_zero(turn) ? q : quat_normalise(quat_multiply(tac_quat_from_turn(turn), q));
+/* Most turns are a step's, and so small that a short series gives their quaternion. */
+TAC_ALWAYS_INLINE tac_quat quat_turned(tac_quat q, tac_vec3 turn) {
+    if (vec3_is_zero(turn)) return q;
+    float square = vec3_dot(turn, turn);
+    if (square > 0.09F) return quat_normalise(quat_multiply(tac_quat_from_turn(turn), q));
+    tac_vec3 axis = vec3_scale(turn, 0.5F + square * (square * (1.0F / 3840) - 1.0F / 48));
+    q = quat_multiply((tac_quat){axis.x, axis.y, axis.z, 1 + square * (square * (1.0F / 384) - 1.0F / 8)}, q);
+    float factor =
+        1.5F - 0.5F * ((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w)); /* 1 / √, so near to 1 */
+    return (tac_quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
 }
 
 TAC_ALWAYS_INLINE tac_vec3 quat_rotate(tac_quat q, tac_vec3 v) {

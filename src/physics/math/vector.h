@@ -20,7 +20,7 @@ static inline float float_clamp(float value, float low, float high) {
 }
 
 static inline float float_sign(float value) {
-    return value < 0 ? -1.0F : 1.0F;
+    return copysignf(1, value + 0.0F); /* no branch; the sum makes −0 into +0 */
 }
 
 static inline tac_vec3 vec3(float x, float y, float z) {

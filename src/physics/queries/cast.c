@@ -4,6 +4,13 @@
 #include "physics/queries/cast_body.h"
 #include "physics/queries/cast_walk.h"
 
+/* NULL if there is nothing to find there. */
+static inline const tac_tree *tree_to_search(const tac_physics *physics, const tac_search_filter *filter,
+                                             tac_source source) {
+    return source == TAC_SOURCE_SENSORS && filter->solids_only ? NULL
+                                                               : past_tree(physics, &filter->past, source);
+}
+
 static inline bool find_target(const tac_physics *physics, const tac_search_filter *filter, tac_source source,
                                uint32_t item, tac_target *target) {
     if (!past_target(physics, &filter->past, source, item, target)) return false;
@@ -25,7 +32,7 @@ void tac_cast_through(const tac_physics *physics, const tac_cast *cast, const ta
     cast_walk_aim(&walk, box_at(cast->origin, own), cast->direction, filter->mask);
     float limit = cast->length;
     for (tac_source source = 0; source < TAC_SOURCE_COUNT; source++) {
-        const tac_tree *tree = past_tree(physics, &filter->past, source);
+        const tac_tree *tree = tree_to_search(physics, filter, source);
         if (!tree) continue;
         cast_walk_begin(&walk, tree);
         for (uint32_t item; (item = cast_walk_next(&walk, limit)) != TAC_NONE;) {
@@ -79,7 +86,7 @@ void tac_search_around(const tac_physics *physics, const tac_surface *surface, t
     tac_meeting meeting = {.surfaces[0] = *surface, .frames[0].axes = axes_from_quat(rotation)};
 
     for (tac_source source = 0; source < TAC_SOURCE_COUNT; source++) {
-        const tac_tree *tree = past_tree(physics, &filter->past, source);
+        const tac_tree *tree = tree_to_search(physics, filter, source);
         if (!tree) continue;
         tac_tree_walk walk;
         walk_begin(&walk, tree);

@@ -8,7 +8,8 @@
 
 /* Which entities a search is about. Those that are disabled or in their spawn window never are. */
 typedef struct tac_search_filter {
-    uint32_t mask; /* must meet the entity's group */
+    uint32_t mask;    /* must meet the entity's group */
+    bool solids_only; /* says that `wants` refuses every sensor */
     bool (*wants)(const void *context, uint32_t slot);
     const void *context;
     float shell_threshold; /* the searcher's */

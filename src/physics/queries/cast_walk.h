@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "physics/broadphase/tree.h"
-#include "physics/shapes/bvh_lanes.h"
+#include "physics/math/four.h"
 #include "physics/shapes/bvh_order.h"
 #include "support/inline.h"
 
@@ -19,8 +19,6 @@
 
 /* Distances along a cast are widened by this factor, for rounding. */
 #define TAC_CAST_WIDENING (1 + 8 * FLT_EPSILON)
-
-typedef uint32_t tac_four_words __attribute__((vector_size(sizeof(tac_four))));
 
 /* A box that moves, along one axis. */
 typedef struct tac_cast_axis {
@@ -64,9 +62,7 @@ static inline void cast_walk_begin(tac_cast_walk *walk, const tac_tree *tree) {
 }
 
 static inline tac_four node_sides(const tac_node *node, size_t row, size_t first_lane) {
-    tac_four sides;
-    memcpy(&sides, (const char *)node + row + first_lane * sizeof(float), sizeof sides);
-    return sides;
+    return four_load((const char *)node + row + first_lane * sizeof(float));
 }
 
 /* Gives a bit for each of four lanes that the cast meets within `limit`, and the distances at which it does.
@@ -97,7 +93,7 @@ TAC_ALWAYS_INLINE uint32_t cast_walk_next(tac_cast_walk *walk, float limit) {
             const tac_node *node = &walk->nodes[child];
             float entries[TAC_TREE_WIDTH];
             uint32_t lanes = cast_walk_meets(walk, node, 0, limit, entries) |
-                             cast_walk_meets(walk, node, TAC_BVH_WIDTH, limit, entries);
+                             cast_walk_meets(walk, node, TAC_TREE_WIDTH / 2, limit, entries);
             if (!lanes) break;
             child = take_nearest_child(walk->waiting, &walk->waiting_count, node->children, entries, lanes);
         }

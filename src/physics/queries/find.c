@@ -79,7 +79,8 @@ static tac_status prepare(finder *find, tac_physics *physics, tac_results result
         return TAC_ERR_ARGUMENT;
     }
     find->physics = physics;
-    find->filter = (tac_search_filter){.mask = query->mask, .wants = is_wanted, .context = find};
+    find->filter = (tac_search_filter){
+        .mask = query->mask, .solids_only = !query->sensors, .wants = is_wanted, .context = find};
     TAC_TRY(tac_past_find(physics, query->ago, &find->filter.past));
     if (has_shape) {
         const tac_geometry *geometry = shape_geometry(&query->shape);

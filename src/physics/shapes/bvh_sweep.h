@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "physics/geometry/bounds.h"
-#include "physics/shapes/bvh_lanes.h"
+#include "physics/math/four.h"
 #include "physics/shapes/shapes.h"
+
+enum { TAC_BVH_WIDTH = 4 };
 
 /* By side, least first, and then by axis. */
 typedef struct tac_four_boxes {

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "physics/shapes/bvh_lanes.h"
+#include "physics/math/four.h"
 #include "physics/shapes/patches_survey.h"
 #include "support/inline.h"
 

@@ -5,23 +5,23 @@
 static const float OCTAHEDRON_HOLDS_CUBOID = 3;
 static const float STELLA_HOLDS_CUBOID = 2;
 
-void tac_surface_make(tac_surface *surface, const tac_convex *shape, tac_shell shell, float threshold) {
-    int count = 0;
-    bool holds_cuboid = false;
+static void add_piece(tac_surface *surface, tac_convex_kind kind, tac_vec3 half) {
+    tac_convex *piece = &surface->pieces[surface->count++];
+    piece->kind = kind;
+    piece->half = half;
+    piece->radius = 0;
+}
+
+void tac_surface_add_shell(tac_surface *surface, tac_shell shell, float threshold) {
+    bool is_stella = shell.type == TAC_SHELL_STELLA;
     float scale = shell.scale * (1 - threshold);
-    tac_vec3 size = vec3_scale(shape->half, scale);
-    if (shell.type == TAC_SHELL_OCTAHEDRON) {
-        surface->pieces[count++] = (tac_convex){.kind = TAC_CONVEX_OCTAHEDRON, .half = size};
-        holds_cuboid = scale >= OCTAHEDRON_HOLDS_CUBOID;
-    } else if (shell.type == TAC_SHELL_STELLA) {
-        surface->pieces[count++] = (tac_convex){.kind = TAC_CONVEX_TETRAHEDRON, .half = size};
-        surface->pieces[count++] = (tac_convex){.kind = TAC_CONVEX_TETRAHEDRON, .half = vec3_negate(size)};
-        holds_cuboid = scale >= STELLA_HOLDS_CUBOID;
-    }
-    surface->geometry = NULL;
-    surface->shell_count = count;
-    if (!holds_cuboid) surface->pieces[count++] = *shape;
-    surface->count = count;
+    tac_vec3 half = surface->pieces[0].half, size = vec3_scale(half, scale);
+    surface->count = 0;
+    add_piece(surface, is_stella ? TAC_CONVEX_TETRAHEDRON : TAC_CONVEX_OCTAHEDRON, size);
+    if (is_stella) add_piece(surface, TAC_CONVEX_TETRAHEDRON, vec3_negate(size));
+    surface->shell_count = surface->count;
+    if (scale < (is_stella ? STELLA_HOLDS_CUBOID : OCTAHEDRON_HOLDS_CUBOID))
+        add_piece(surface, TAC_CONVEX_CUBOID, half);
 }
 
 tac_surface_bounds tac_surface_bounds_of(const tac_surface *surface) {

@@ -30,8 +30,8 @@ typedef struct tac_piece_label {
     bool on_shell;
 } tac_piece_label;
 
-/* The surface of a ball, capsule or cuboid, as a toucher with that threshold meets it. */
-void tac_surface_make(tac_surface *surface, const tac_convex *shape, tac_shell shell, float threshold);
+/* Puts a shell around a surface that is one cuboid, as a toucher with that threshold meets it. */
+void tac_surface_add_shell(tac_surface *surface, tac_shell shell, float threshold);
 
 static inline tac_surface surface_of_piece(tac_convex convex) {
     return (tac_surface){.count = 1, .pieces = {convex}};

@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "physics/geometry/witness.h"
 #include "physics/shells/piece_pairs.h"
 #include "physics/shells/pressing.h"
 
@@ -64,8 +65,10 @@ typedef struct standing_search {
 } standing_search;
 
 static tac_gap probe_pieces(const tac_inquiry *inquiry, tac_placed a, tac_placed b, float enough) {
-    tac_gap gap = tac_gate_measure(inquiry->gate, a, b, enough, inquiry->hint);
-    return gap.buried && inquiry->describes ? tac_depth_between(a, b) : gap;
+    tac_gap gap;
+    if (inquiry->expects_overlap && tac_witness_overlap(a, b, &gap)) return gap;
+    gap = tac_gate_measure(inquiry->gate, a, b, enough, inquiry->hint);
+    return gap.buried && inquiry->describes ? tac_depth_of_gap(a, b, &gap) : gap;
 }
 
 /* With no inquiry it measures, and never has enough. */
@@ -123,9 +126,10 @@ typedef struct moving_search {
     tac_swept_touch first;
 } moving_search;
 
-static tac_gap depth_at(const tac_sweep *sweep, float time) {
+static tac_gap depth_at(const tac_sweep *sweep, const tac_sweep_result *buried) {
+    float time = buried->time;
     tac_frame frame_a = tac_path_frame(sweep->path_a, time), frame_b = tac_path_frame(sweep->path_b, time);
-    return tac_depth_between((tac_placed){sweep->a, &frame_a}, (tac_placed){sweep->b, &frame_b});
+    return tac_depth_of_gap((tac_placed){sweep->a, &frame_a}, (tac_placed){sweep->b, &frame_b}, &buried->gap);
 }
 
 static float sweep_pair(void *context, const tac_piece_pair *pair) {
@@ -148,7 +152,7 @@ static float sweep_pair(void *context, const tac_piece_pair *pair) {
     inquiry->gate->sweeps++;
     tac_sweep_result result = tac_sweep_first_touch(&sweep);
     bool earlier = result.touched && (!first->touched || result.time < first->time);
-    if (earlier && result.gap.buried && inquiry->describes) result.gap = depth_at(&sweep, result.time);
+    if (earlier && result.gap.buried && inquiry->describes) result.gap = depth_at(&sweep, &result);
     if (earlier || (!first->touched && result.gap.distance < first->touch.gap.distance)) {
         *first = (tac_swept_touch){
             earlier, earlier ? result.time : first->time, {result.gap, {pair->labels[0], pair->labels[1]}}};

@@ -18,8 +18,9 @@ typedef struct tac_swept_touch {
 /* How to look. */
 typedef struct tac_inquiry {
     tac_gate *gate;
-    tac_vec3 hint;  /* a guess at the normal, or zero */
-    bool describes; /* a touch must have its normal and points, however deep it is */
+    tac_vec3 hint;        /* a guess at the normal, or zero */
+    bool describes;       /* a touch must have its normal and points, however deep it is */
+    bool expects_overlap; /* so a quick proof of one is worth a try */
 
     /* For sweeps. */
     float tolerance; /* how much travel, in metres, the answer may be late by */

@@ -10,7 +10,7 @@
 _Static_assert(sizeof(tac_body) == 64, "a snapshot must code what a body has gained");
 _Static_assert(sizeof(tac_traits) == 32, "a snapshot must code what the traits have gained");
 _Static_assert(sizeof(tac_extras) == 224, "a snapshot must code what the extras have gained");
-_Static_assert(sizeof(tac_mover) == 136, "code_mover must code what a mover has gained");
+_Static_assert(sizeof(tac_mover) == 144, "code_mover must code what a mover has gained");
 
 typedef struct body_flags {
     bool squeezed, placed_by_command, misplaced, under_review, has_extras, has_box;
@@ -42,7 +42,7 @@ static void code_leftovers(tac_codec *codec, const tac_body *body, tac_extras *e
 }
 
 static void code_box(tac_physics *physics, tac_codec *codec, uint32_t slot) {
-    tac_tree *tree = &physics->broadphase.moving;
+    tac_tree *tree = &physics->broadphase.trees[TAC_TREE_MOVING];
     tac_box box = tree_item_box(tree, slot);
     tac_code_vec3(codec, &box.min, TAC_LARGE_LENGTH, "box");
     tac_code_vec3(codec, &box.max, TAC_LARGE_LENGTH, "box");

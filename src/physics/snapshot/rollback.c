@@ -48,8 +48,7 @@ static void list_bodies(tac_inventory *inventory, tac_physics *physics) {
 }
 
 static void list_places(tac_inventory *inventory, tac_broadphase *broadphase, tac_culling *culling) {
-    list_tree(inventory, &broadphase->fixed);
-    list_tree(inventory, &broadphase->moving);
+    for (int kind = 0; kind < TAC_TREE_KINDS; kind++) list_tree(inventory, &broadphase->trees[kind]);
     TAC_LIST_ARRAY(inventory, broadphase->misplaced);
     TAC_LIST_VALUE(inventory, broadphase->swell);
 

@@ -63,15 +63,16 @@ void tac_awake_add(tac_physics *physics, uint32_t slot) {
     tac_history_note_motion(physics, slot);
     mark_body(physics, slot);
     awake->indices.items[slot] = awake->movers.count;
-    *TAC_PUSH(awake->movers) = (tac_mover){.constants = constants_of(physics, body),
-                                           .entity = entity_at(physics, slot),
-                                           .fat = body->in_tree && !body->in_fixed_tree
-                                                      ? tree_item_box(&physics->broadphase.moving, slot)
-                                                      : box_empty(),
-                                           .roam = box_empty(),
-                                           .arrival = 1,
-                                           .slot = slot,
-                                           .has_geometry = body->geometry != NULL};
+    *TAC_PUSH(awake->movers) =
+        (tac_mover){.constants = constants_of(physics, body),
+                    .entity = entity_at(physics, slot),
+                    .fat = body->in_tree && body->tree == TAC_TREE_MOVING
+                               ? tree_item_box(&physics->broadphase.trees[TAC_TREE_MOVING], slot)
+                               : box_empty(),
+                    .roam = box_empty(),
+                    .arrival = 1,
+                    .slot = slot,
+                    .has_geometry = body->geometry != NULL};
     *TAC_PUSH(awake->travels) = (tac_travel){0};
     tac_pairs_refresh_activity(physics, slot);
     refresh_joints(physics, slot);

@@ -13,6 +13,7 @@ typedef struct tac_mover {
     bool has_geometry;   /* so its principal axes may not be its own */
     tac_box fat;         /* a copy of its box in the tree */
     tac_box roam;        /* where its position surely needs no new box; it may be empty, and steers nothing */
+    float least_stride;  /* along some axis, for that to hold: a slower body's box may be far too large */
     float arrival;       /* when in the last step it stopped: 1, unless it hit something */
     tac_vec3 drift;      /* if it did, the part of its shift that came afterwards, with what it hit */
     uint32_t rest_steps; /* for how long it has been nearly still */

@@ -11,12 +11,10 @@ static const float EARLIEST_ARRIVAL = 1e-6F;
 
 enum { SWEEP_COST = 200 }; /* nanoseconds, roughly */
 
+enum { BODIES_AHEAD = 6 };
+
 /* The subject of each is a body: it has a tac_impact, is no longer squeezed, or is no longer by a solid. */
 enum { FOUND_IMPACT, FOUND_FREE, FOUND_CLEAR };
-
-static const tac_travel *travel_of(const tac_physics *physics, uint32_t slot) {
-    return &physics->awake.travels.items[awake_index(physics, slot)];
-}
 
 /* The contacts have let the centre come this far, so they would do it again from the same pose, and the body
  * would hang there. Its approach is stopped here instead. */
@@ -118,6 +116,11 @@ static bool sweep_body(tac_desk *desk, const sweeps *all, uint32_t slot) {
 static bool sweep_bodies(tac_desk *desk, const void *context, uint32_t first, uint32_t end) {
     const sweeps *all = context;
     for (uint32_t i = first; i < end; i++) {
+        if (i + 2 * BODIES_AHEAD < end) {
+            __builtin_prefetch(body_at(desk->physics, all->slots[i + 2 * BODIES_AHEAD]));
+            uint32_t edge = body_at(desk->physics, all->slots[i + BODIES_AHEAD])->first_edge;
+            if (edge != TAC_NONE) __builtin_prefetch(edge_pair(&desk->physics->pairs, edge));
+        }
         if (!sweep_body(desk, all, all->slots[i])) return false;
     }
     return true;

@@ -84,6 +84,7 @@ static tac_sweep_result piece_impact(const impact_search *search, const tac_swee
 
 /* As if the body were fixed to the piece that it hit. A ball's turning takes nothing along. */
 static tac_vec3 carry_after(const tac_sweep *sweep, float time) {
+    if (path_only_slides(sweep->path_b)) return vec3_scale(sweep->path_b->carrier.shift, 1 - time);
     tac_frame then = tac_path_frame(sweep->path_b, time), end = tac_path_frame(sweep->path_b, 1);
     bool turns = !vec3_is_zero(sweep->path_b->carrier.turn) && sweep->b->kind != TAC_CONVEX_BALL;
     if (!turns) return vec3_sub(end.origin, then.origin);
@@ -130,7 +131,7 @@ void tac_first_impact(tac_desk *desk, const tac_pair *pair, uint32_t side, tac_i
     search.thickness = body_thickness(body_at(physics, slot));
     /* Stopping one limb short stretches its joints, which at a modest speed is worse than letting it sink in.
      */
-    const tac_travel *travel = &physics->awake.travels.items[awake_index(physics, slot)];
+    const tac_travel *travel = travel_of(physics, slot);
     search.core_only = body_is_joined(physics, slot) && vec3_length(travel->shift) < 2 * search.thickness;
     search.first = first;
     tac_encounter_begin(&search.encounter, physics, (uint32_t[]){slot, other});

@@ -48,7 +48,7 @@ static bool write_bodies(tac_desk *desk, const void *context, uint32_t first, ui
             const tac_mover *later = &physics->awake.movers.items[index + TAC_MOVERS_AHEAD];
             __builtin_prefetch(&later->entity->position);
             __builtin_prefetch(&later->entity->changes);
-            fetch_record(body_at(physics, later->slot), sizeof(tac_body));
+            __builtin_prefetch(body_at(physics, later->slot));
         }
         uint32_t lists = write_body(physics, index);
         if (lists && !desk_note(desk, lists, physics->awake.movers.items[index].slot, 0)) return false;

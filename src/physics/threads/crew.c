@@ -9,7 +9,7 @@ enum { LEAST_BLOCK_COST = 2000 };
 enum { WORTH_A_CALL = 75 };
 
 /* A few for each thread, so that one that is behind can be helped. */
-enum { BLOCKS_PER_DESK = 8 };
+enum { BLOCKS_PER_DESK = 20 };
 
 static void *resize_in_turn(void *user, void *block, size_t old_size, size_t new_size) {
     tac_crew *crew = user;
