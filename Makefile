@@ -9,6 +9,9 @@
 #   make install   into PREFIX (default /usr/local), under DESTDIR if that is set
 #   make package   a .deb and a tarball, in build/packages/
 #
+#   make abi            compare the public interface with the baseline in abi/
+#   make abi-baseline   write that baseline anew
+#
 #   make cluster        Redis, two nodes and a standby on loopback; SERVE=... gives them a scene or a game
 #   make soak           the long run of the cluster's fault tests; SEED=N repeats its choices
 #   make bench-cluster  measure a cluster on loopback
@@ -18,7 +21,7 @@
 export JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo play test install package bench cluster soak bench-cluster lint format clean
+.PHONY: all demo play test install package abi abi-baseline bench cluster soak bench-cluster lint format clean
 .NOTPARALLEL:
 
 all:
@@ -48,6 +51,10 @@ package: all
 	@scripts/install-packages package
 	@cpack --config build/CPackConfig.cmake
 
+abi abi-baseline: all
+	@scripts/install-packages abi
+	@python3 scripts/check_abi.py build/libtactus.so $(if $(filter abi-baseline,$@),--renew)
+
 bench: all
 	@scripts/install-packages bench
 	@python3 bench/run.py $(BENCH_FLAGS)
@@ -68,7 +75,7 @@ bench-cluster: all
 	@PYTHONPATH=scripts python3 bench/cluster.py $(BENCH_FLAGS)
 
 lint format:
-	@scripts/install-packages build test lint
+	@scripts/install-packages build test lint abi
 	@scripts/lint $(if $(filter format,$@),--format)
 
 clean:
