@@ -72,5 +72,9 @@ static tac_status create(tac_setup *setup) {
     return status;
 }
 
-const tac_module arena_module = {TAC_MODULE_VERSION, ARENA_TICK_RATE, "arena", create, free, NULL};
+const tac_module arena_module = {.version = TAC_MODULE_VERSION,
+                                 .tick_rate = ARENA_TICK_RATE,
+                                 .name = "arena",
+                                 .create = create,
+                                 .destroy = free};
 TAC_EXPORT_MODULE(arena_module)

@@ -83,5 +83,9 @@ static tac_status create(tac_setup *setup) {
     return status;
 }
 
-const tac_module skimmer_module = {TAC_MODULE_VERSION, SKIMMER_TICK_RATE, "skimmer", create, game_free, NULL};
+const tac_module skimmer_module = {.version = TAC_MODULE_VERSION,
+                                   .tick_rate = SKIMMER_TICK_RATE,
+                                   .name = "skimmer",
+                                   .create = create,
+                                   .destroy = game_free};
 TAC_EXPORT_MODULE(skimmer_module)

@@ -63,6 +63,19 @@ TEST(the_game_greets_refuses_tells_everyone_and_dismisses) {
     client_release(&rogue);
 }
 
+TEST(a_tick_that_the_game_fails_ends_a_run_and_a_node_but_a_node_only_logs_a_mistake) {
+    outcome ended[] = {TACTUS("run", TALLY, "--options", "clumsy"),
+                       TACTUS("serve", TALLY, "--port", "0", "--options", "doomed")};
+    for (size_t i = 0; i < TAC_COUNT_OF(ended); i++) {
+        assert_int_equal(ended[i].status, 1);
+        EXPECT_TEXT(ended[i].err, "tick 3 failed: the dice are lost");
+    }
+    server node = SERVE(TALLY, "--options", "clumsy");
+    WAIT_UNTIL(read_metric(node.port, "tactus_tick") > 3);
+    assert_int_equal(end_server(node, SIGTERM), 0);
+    EXPECT_TEXT(log_of(node), "the dice are lost");
+}
+
 TEST(users_text_stays_text_in_both_logs_and_tokens_stay_out) {
     setenv("TACTUS_OPERATOR_TOKEN", "hunter2", 1);
     server nodes[] = {SERVE(TALLY), SERVE(TALLY, "--json-log")};

@@ -36,7 +36,7 @@ static exit_status run_plain_game(const arguments *given, tac_match *match) {
     exit_status status = begin_run(given, world, tac_match_game(match), ticks);
     if (status != EXIT_DONE) return status;
     for (uint32_t tick = (uint32_t)tac_world_tick_count(world) + 1; tick <= ticks; tick++) {
-        if (tac_match_tick(match, NULL, 0, (tac_duration){1, rate}) == TAC_OK) continue;
+        if (tac_world_run_tick(world, tac_match_game(match), (tac_duration){1, rate}) == TAC_OK) continue;
         complain("%s: tick %" PRIu32 " failed: %s", given->production.game, tick, tac_last_error());
         return EXIT_FAILED;
     }

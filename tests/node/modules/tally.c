@@ -4,7 +4,7 @@
  * The token "banned" is refused. The input "say TEXT" is broadcast, "bye TEXT" dismisses its sender, and
  * "nap" makes the tick late. Options: "broken" cannot be made; "drift" counts wrongly from tick 10; "heavy"
  * saves 60 KB more; "rooted" saves slowly, and not at all in a copy of the process; "stuck" says so on
- * standard output and is never made. */
+ * standard output and is never made; "clumsy" and "doomed" fail tick 3, with a mistake and with worse. */
 #include <stdlib.h>
 #include <string.h>
 #include <tactus/core.h>
@@ -14,7 +14,8 @@
 typedef struct tally {
     uint32_t count;
     bool drifts;
-    pid_t root; /* or 0 */
+    tac_status failure; /* of tick 3 */
+    pid_t root;         /* or 0 */
 } tally;
 
 static const tac_id CLOCK = {0, 1};
@@ -56,6 +57,7 @@ static void on_tick(void *user, const tac_tick *tick) {
     tally *game = user;
     game->count += game->drifts && tick->number >= 10 ? 2 : 1;
     tac_entity_set_tag(tick->world, CLOCK, game->count);
+    if (tick->number == 3) tac_world_fail_tick(tick->world, game->failure, "the dice are lost");
 }
 
 static tac_status save(void *user, tac_saver *saver) {
@@ -80,6 +82,8 @@ static tac_status create(tac_setup *setup) {
         for (;;) nap();
     }
     game->drifts = strcmp(setup->options, "drift") == 0;
+    if (strcmp(setup->options, "clumsy") == 0) game->failure = TAC_ERR_ARGUMENT;
+    if (strcmp(setup->options, "doomed") == 0) game->failure = TAC_ERR_SYSTEM;
     game->root = strcmp(setup->options, "rooted") == 0 ? getpid() : 0;
     *setup->game = (tac_game){.size = sizeof(tac_game),
                               .user = game,
