@@ -76,8 +76,9 @@ tac_status tac_world_check_open(const tac_world *world) {
     if (!tac_check_given(world, "world")) return TAC_ERR_ARGUMENT;
     if (world->failed) return tac_fail(TAC_ERR_FAILED, "%s", tac_status_text(TAC_ERR_FAILED));
     if (world->sealed)
-        return tac_fail(TAC_ERR_BUSY,
-                        "collider_for, save and load may read entities, but not command or query");
+        return tac_fail(
+            TAC_ERR_BUSY,
+            "collider_for, visibility, save and load may read entities, but not command or query");
     return TAC_OK;
 }
 

@@ -146,7 +146,7 @@ static void on_leave(void *user, const tac_tick *tick, tac_id player) {
 static tac_visibility visibility(void *user, tac_id player, const tac_entity *entity) {
     const tac_games *games = &((const tac_physics *)user)->games;
     if (games->plain.visibility) return games->plain.visibility(games->plain.user, player, entity);
-    return games->aware.visibility ? games->aware.visibility(games->aware.user, player, entity) : TAC_VISIBLE;
+    return games->aware.visibility(games->aware.user, player, entity);
 }
 
 static tac_status save(void *user, tac_saver *saver) {
@@ -168,16 +168,19 @@ void tac_physics_game_init(tac_physics_game *game, size_t size) {
 bool tac_games_init(tac_physics *physics, const tac_physics_def *def) {
     tac_games *games = &physics->games;
     *games = (tac_games){
-        .outer = {sizeof(tac_game), physics, on_input, on_tick, on_join, on_leave, visibility, save, load},
+        .outer = {sizeof(tac_game), physics, on_input, on_tick, on_join, on_leave, NULL, save, load},
         .plain = tac_game_default(),
         .aware = tac_physics_game_default()};
     if (def->game && def->plain_game) {
         tac_fail(TAC_ERR_ARGUMENT, "plain_game: must be NULL if `game` is given");
         return false;
     }
-    if (def->plain_game)
-        return tac_def_take(&games->plain, sizeof games->plain, def->plain_game, "plain_game");
-    return !def->game || tac_def_take(&games->aware, sizeof games->aware, def->game, "game");
+    if (def->plain_game && !tac_def_take(&games->plain, sizeof games->plain, def->plain_game, "plain_game"))
+        return false;
+    if (def->game && !tac_def_take(&games->aware, sizeof games->aware, def->game, "game")) return false;
+    /* A node asks this of all that each viewer is near, in every tick, unless there is none to ask. */
+    if (games->plain.visibility || games->aware.visibility) games->outer.visibility = visibility;
+    return true;
 }
 
 const tac_game *tac_physics_as_game(const tac_physics *physics) {

@@ -321,3 +321,32 @@ TEST(the_three_kinds_of_game_run_under_one_loop) {
     EXPECT_NEAR(fall_under_the_loop(def), with_no_game, 0);
     assert_string_equal(game.calls, "123tcptptp");
 }
+
+static tac_visibility hide_all(void *user, tac_id player, const tac_entity *entity) {
+    (void)user;
+    (void)player;
+    (void)entity;
+    return TAC_HIDDEN;
+}
+
+static void expect_hiding(tac_physics_def def, bool hides) {
+    rig sim = rig_from(def);
+    const tac_game *game = tac_physics_as_game(sim.physics);
+    EXPECT(hides ? game->visibility(game->user, (tac_id){0}, NULL) == TAC_HIDDEN : !game->visibility);
+    rig_destroy(sim);
+}
+
+TEST(physics_has_a_visibility_hook_only_if_its_game_has) {
+    tac_physics_def def = tac_physics_def_default();
+    expect_hiding(def, false);
+
+    tac_physics_game aware = {.size = sizeof aware};
+    def.game = &aware;
+    expect_hiding(def, false);
+    aware.visibility = hide_all;
+    expect_hiding(def, true);
+
+    def.game = NULL;
+    def.plain_game = &(tac_game){.size = sizeof(tac_game), .visibility = hide_all};
+    expect_hiding(def, true);
+}
