@@ -4,9 +4,9 @@
 #include <time.h>
 
 #include "cluster/faults.h"
-#include "node/thread.h"
 #include "support/error.h"
 #include "support/pace.h"
+#include "support/thread.h"
 
 /* How long the tick thread may be silent before the lease is left to run out. */
 static const uint64_t HANG_TIME = 10 * TAC_NANOSECONDS;
@@ -202,7 +202,7 @@ tac_status tac_courier_start(const tac_courier_def *def, tac_courier **courier) 
     made->filling.batch.allocator = made->outgoing.batch.allocator = TAC_HEAP;
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->wake, NULL);
-    if (tac_thread_start(&made->thread, run, made) != TAC_OK) {
+    if (thread_start(&made->thread, run, made) != TAC_OK) {
         destroy(made);
         return tac_fail(TAC_ERR_SYSTEM, "cannot start the thread that speaks to Redis");
     }

@@ -7,7 +7,7 @@
 
 #include "cli/production.h"
 #include "node/log.h"
-#include "node/thread.h"
+#include "support/thread.h"
 
 static sigset_t stop_signals(void) {
     sigset_t signals;
@@ -52,7 +52,7 @@ exit_status open_service(service *self, bool logs_json) {
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     tac_status status = open_log_printer(&self->printer, logs_json, &self->logger);
     if (status != TAC_OK) return complain_of_status(status);
-    status = tac_thread_start(&self->thread, wait_for_signals, self);
+    status = thread_start(&self->thread, wait_for_signals, self);
     if (status == TAC_OK) return EXIT_DONE;
     close_log_printer(&self->printer);
     return complain_of_status(status);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "node/thread.h"
+#include "support/thread.h"
 
 enum { MAX_BACKLOG = 1 << 20, PATIENCE_MS = 1000 };
 
@@ -52,7 +52,7 @@ static void *keep_writing(void *user) {
 
 tac_status spool_open(spool *self) {
     *self = (spool){.mutex = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
-    return tac_thread_start(&self->thread, keep_writing, self);
+    return thread_start(&self->thread, keep_writing, self);
 }
 
 bool spool_write(spool *self, tac_span line) {

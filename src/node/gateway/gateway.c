@@ -1,8 +1,8 @@
 /* Joins the gateway's two halves, and runs the thread. */
 #include "node/gateway/desk.h"
 #include "node/gateway/server.h"
-#include "node/thread.h"
 #include "support/error.h"
+#include "support/thread.h"
 
 struct tac_gateway {
     tac_exchange exchange;
@@ -30,7 +30,7 @@ tac_status tac_gateway_create(const tac_gateway_def *def, tac_gateway **gateway)
     tac_exchange_init(&made->exchange);
     tac_status status = tac_server_open(&made->server, def, &made->exchange);
     tac_desk_init(&made->desk, &made->exchange, made->server.settings.view_radius);
-    if (status == TAC_OK) status = tac_thread_start(&made->thread, run, &made->server);
+    if (status == TAC_OK) status = thread_start(&made->thread, run, &made->server);
     if (status == TAC_OK) {
         *gateway = made;
     } else {

@@ -6,9 +6,9 @@
 
 #include "node/log.h"
 #include "node/storage/forked_checkpoint.h"
-#include "node/thread.h"
 #include "support/error.h"
 #include "support/pace.h"
+#include "support/thread.h"
 
 enum { MAX_PIECES = 4, MAX_WAITING_BYTES = 64 << 20 };
 
@@ -137,7 +137,7 @@ tac_status tac_archive_create(tac_archive_kind kind, tac_locked_file *file, cons
                           .file = *file,
                           .mutex = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER};
-    tac_status status = tac_thread_start(&made->thread, keep_writing, made);
+    tac_status status = thread_start(&made->thread, keep_writing, made);
     if (status != TAC_OK) {
         tac_release(TAC_HEAP, made, sizeof *made);
         return status;

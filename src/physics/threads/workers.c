@@ -1,12 +1,11 @@
 /* The life of a set of workers, and where its helpers come from: own threads, or the caller's job system. */
-#include <signal.h>
-#include <string.h>
 #include <tactus/limits.h>
 
 #include "physics/threads/processors.h"
 #include "physics/threads/state.h"
 #include "support/error.h"
 #include "support/sized.h"
+#include "support/thread.h"
 
 /* The deepest stage needs under a tenth of this, and some systems give a thread less. */
 enum { STACK_SIZE = 1 << 20 };
@@ -54,26 +53,6 @@ void tac_seat_call(tac_seat *seat) {
     }
 }
 
-/* Returns an errno. */
-static int start_thread(tac_seat *seat) {
-    pthread_attr_t attributes;
-    int error = pthread_attr_init(&attributes);
-    if (error) return error;
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-#ifndef _WIN32
-    /* A thread inherits the mask, and a program's signals are not meant for ours. */
-    sigset_t all, own;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &own);
-#endif
-    error = pthread_create(&seat->thread, &attributes, run_thread, seat);
-#ifndef _WIN32
-    pthread_sigmask(SIG_SETMASK, &own, NULL);
-#endif
-    pthread_attr_destroy(&attributes);
-    return error;
-}
-
 static uint32_t count_threads(const tac_workers_def *def) {
     if (def->submit && def->threads > 0) return def->threads;
     uint32_t wanted = def->threads > 0 ? def->threads : TAC_MAX_THREADS;
@@ -87,8 +66,8 @@ static tac_status fill_seats(tac_workers *workers) {
     for (uint32_t number = 0; number < count; number++)
         *TAC_PUSH(workers->seats) = (tac_seat){.number = number, .workers = workers};
     for (uint32_t number = 1; number < count && !workers->def.submit; number++) {
-        int error = start_thread(&workers->seats.items[number]);
-        if (error) return tac_fail(TAC_ERR_SYSTEM, "could not start a thread: %s", strerror(error));
+        tac_seat *seat = &workers->seats.items[number];
+        TAC_TRY(thread_start_with_stack(&seat->thread, STACK_SIZE, run_thread, seat));
         workers->threads_started++;
     }
     return TAC_OK;
