@@ -24,7 +24,7 @@ static tac_redis_result restore(tac_takeover *takeover) {
     lock(takeover);
     tac_redis_result result = unlock(takeover, tac_redis_load_checkpoint(takeover->redis, &state));
     if (result == TAC_REDIS_OK &&
-        tac_region_create(&takeover->def, (tac_span){state.items, state.count}, &takeover->region) != TAC_OK)
+        tac_region_create(&takeover->def, buffer_span(&state), &takeover->region) != TAC_OK)
         result =
             refuse(takeover, state.count ? "cannot be restored from its checkpoint" : "cannot be founded");
     TAC_RELEASE(TAC_HEAP, state);

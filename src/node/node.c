@@ -41,9 +41,7 @@ struct tac_node {
 
 static tac_status add_arrival(tac_node *node, tac_arrival arrival) {
     if (!TAC_RESERVE_ONE(TAC_HEAP, node->arrivals)) return TAC_ERR_MEMORY;
-    tac_codec writer = codec_writer(TAC_HEAP, &node->arrival_data);
-    tac_code_bytes(&writer, &arrival.data);
-    TAC_TRY(writer.status);
+    if (!tac_buffer_append(TAC_HEAP, &node->arrival_data, arrival.data)) return TAC_ERR_MEMORY;
     *TAC_PUSH(node->arrivals) = arrival;
     return TAC_OK;
 }

@@ -9,6 +9,14 @@ static const float UNIT_TOLERANCE = 1e-3F;
 /* The checksum runs this many hashes side by side, which take the words in turn, to hide their latency. */
 enum { CHECKSUM_LANES = 4 };
 
+bool tac_buffer_append(const tac_allocator *allocator, tac_buffer *buffer, tac_span added) {
+    if (added.size == 0) return true;
+    if (!TAC_RESERVE(allocator, *buffer, buffer->count + added.size)) return false;
+    memcpy(buffer->items + buffer->count, added.bytes, added.size);
+    buffer->count += (uint32_t)added.size;
+    return true;
+}
+
 void tac_codec_refuse(tac_codec *codec, const char *message) {
     if (codec_is_sound(codec)) codec->status = tac_fail(TAC_ERR_ARGUMENT, "%s", message);
 }
@@ -38,20 +46,11 @@ static void read_bytes(tac_codec *codec, tac_span *span) {
     codec->input.size -= span->size;
 }
 
-static void write_bytes(tac_codec *codec, tac_span span) {
-    tac_buffer *output = codec->output;
-    if (!codec_is_sound(codec) || span.size == 0) return;
-    if (!tac_codec_got_memory(codec, TAC_RESERVE(codec->allocator, *output, output->count + span.size)))
-        return;
-    memcpy(output->items + output->count, span.bytes, span.size);
-    output->count += (uint32_t)span.size;
-}
-
 void tac_code_bytes(tac_codec *codec, tac_span *span) {
     if (codec_reads(codec)) {
         read_bytes(codec, span);
-    } else {
-        write_bytes(codec, *span);
+    } else if (codec_is_sound(codec)) {
+        tac_codec_got_memory(codec, tac_buffer_append(codec->allocator, codec->output, *span));
     }
 }
 
@@ -81,6 +80,12 @@ uint32_t tac_codec_begin_span(tac_codec *writer) {
 void tac_codec_end_span(tac_codec *writer, uint32_t start) {
     if (codec_is_sound(writer))
         tac_buffer_patch_u32(writer->output, start - sizeof start, writer->output->count - start);
+}
+
+void tac_code_buffer(tac_codec *codec, tac_buffer *buffer) {
+    tac_span span = buffer_span(buffer);
+    tac_code_span(codec, &span);
+    if (codec_reads(codec)) tac_codec_got_memory(codec, tac_buffer_append(codec->allocator, buffer, span));
 }
 
 void tac_code_count(tac_codec *codec, uint32_t *count, size_t least_size) {

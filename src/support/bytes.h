@@ -20,6 +20,22 @@ typedef struct tac_span {
     size_t size;
 } tac_span;
 
+static inline tac_span buffer_span(const tac_buffer *buffer) {
+    return (tac_span){buffer->items, buffer->count};
+}
+
+/* Without its final zero. NULL is empty. */
+static inline tac_span text_span(const char *text) {
+    return (tac_span){(const unsigned char *)text, text ? strlen(text) : 0};
+}
+
+static inline bool spans_equal(tac_span a, tac_span b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
+}
+
+/* False if out of memory, and then the buffer is as it was. */
+bool tac_buffer_append(const tac_allocator *allocator, tac_buffer *buffer, tac_span added);
+
 typedef struct tac_codec {
     const tac_allocator *allocator;
     tac_buffer *output; /* NULL for a reader */
@@ -63,6 +79,9 @@ void tac_code_bytes(tac_codec *codec, tac_span *span);
 
 /* The same, after the size, which a reader fills in too. */
 void tac_code_span(tac_codec *codec, tac_span *span);
+
+/* The same for a buffer. A reader fills one that is empty, by its own allocator. */
+void tac_code_buffer(tac_codec *codec, tac_buffer *buffer);
 
 /* How many items follow. A reader refuses more than its input could hold at `least_size` bytes each. */
 void tac_code_count(tac_codec *codec, uint32_t *count, size_t least_size);

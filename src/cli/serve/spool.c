@@ -57,13 +57,12 @@ tac_status spool_open(spool *self) {
 
 bool spool_write(spool *self, tac_span line) {
     pthread_mutex_lock(&self->mutex);
-    tac_codec writer = codec_writer(TAC_HEAP, &self->backlog);
-    bool has_room = self->backlog.count < MAX_BACKLOG, was_empty = self->backlog.count == 0;
-    if (has_room) tac_code_bytes(&writer, &line);
+    bool was_empty = self->backlog.count == 0;
+    bool is_kept = self->backlog.count < MAX_BACKLOG && tac_buffer_append(TAC_HEAP, &self->backlog, line);
     if (was_empty) write_what_fits(&self->backlog);
     if (self->backlog.count > 0) pthread_cond_signal(&self->changed);
     pthread_mutex_unlock(&self->mutex);
-    return has_room && codec_is_sound(&writer);
+    return is_kept;
 }
 
 void spool_close(spool *self) {

@@ -138,7 +138,7 @@ tac_status tac_region_checkpoint_take(tac_region *region, tac_region_checkpoint 
 
 tac_status tac_region_checkpoint_encode(tac_region_checkpoint *checkpoint) {
     tac_status status =
-        tac_checkpoint_encode(checkpoint->match, span_of(&checkpoint->own), &checkpoint->state);
+        tac_checkpoint_encode(checkpoint->match, buffer_span(&checkpoint->own), &checkpoint->state);
     tac_checkpoint_destroy(checkpoint->match);
     checkpoint->match = NULL;
     return status;

@@ -16,12 +16,3 @@ void tac_code_region(tac_codec *codec, const tac_region *region, uint32_t *numbe
     if (!tac_codec_require(codec, *number < grid_count(&region->grid), "a region is not in the grid"))
         *number = 0;
 }
-
-void tac_code_buffer(tac_codec *codec, tac_buffer *buffer) {
-    tac_span span = span_of(buffer);
-    tac_code_span(codec, &span);
-    if (!codec_reads(codec) || !codec_is_sound(codec)) return;
-    tac_codec copier = codec_writer(TAC_HEAP, buffer);
-    tac_code_bytes(&copier, &span);
-    codec->status = copier.status;
-}

@@ -124,7 +124,7 @@ void tac_handoffs_send(tac_region *region) {
         write_travellers(region, &writer, to, &lives);
         write_seats(region, &writer, to, &lives);
         if (tac_region_check(region, writer.status) && lives.count > 0)
-            tac_batch_hand_off(region->batch, to, lives.items, lives.count, span_of(&region->bytes));
+            tac_batch_hand_off(region->batch, to, lives.items, lives.count, buffer_span(&region->bytes));
     }
     TAC_RELEASE(TAC_HEAP, lives);
 }

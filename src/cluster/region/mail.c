@@ -29,11 +29,11 @@ void tac_mail_post(tac_region *region, tac_mail mail) {
     uint32_t origin = region->number;
     code_payload(&writer, region, &origin, &mail);
     if (tac_region_check(region, writer.status))
-        tac_batch_mail(region->batch, (tac_life){mail.target, mail.incarnation}, span_of(&region->bytes));
+        tac_batch_mail(region->batch, (tac_life){mail.target, mail.incarnation}, buffer_span(&region->bytes));
 }
 
 void tac_mail_post_unsent(tac_region *region, tac_neighbour *neighbour) {
-    tac_codec reader = codec_reader(TAC_HEAP, span_of(&neighbour->unsent_mail));
+    tac_codec reader = codec_reader(TAC_HEAP, buffer_span(&neighbour->unsent_mail));
     while (reader.input.size > 0) {
         tac_mail mail = {0};
         tac_code_mail(&reader, &mail);
@@ -138,7 +138,7 @@ static bool forward(tac_region *region, const held_mail *held) {
 /* Keeps the held mail that `use` has no use for. Returns whether it had one for any. */
 static bool sift(tac_region *region, bool (*use)(tac_region *region, const held_mail *held)) {
     tac_buffer *all = &region->held_mail;
-    tac_codec reader = codec_reader(TAC_HEAP, span_of(all));
+    tac_codec reader = codec_reader(TAC_HEAP, buffer_span(all));
     uint32_t kept = 0, before = all->count;
     while (reader.input.size > 0) {
         const unsigned char *start = reader.input.bytes;

@@ -254,7 +254,8 @@ static void post_note(tac_region *region, uint32_t to, bool has_news) {
     }
     tac_parcels_write(region, &writer, &neighbour->showing, TAC_EXPORT_COPY_FAMILIES);
     tac_code_buffer(&writer, &neighbour->updates);
-    if (tac_region_check(region, writer.status)) tac_batch_post(region->batch, to, span_of(&region->bytes));
+    if (tac_region_check(region, writer.status))
+        tac_batch_post(region->batch, to, buffer_span(&region->bytes));
 
     neighbour->endings.count = neighbour->updates.count = neighbour->showing.count = 0;
     neighbour->told = region->interest;

@@ -36,7 +36,7 @@ static void anticipate_again(tac_region *region) {
         const tac_expectation *expected = &region->expectations.items[i];
         if (!find_life(region, expected->life)) continue;
         tac_mail mail = {expected->life.id, expected->life.incarnation, expected->kind, true,
-                         span_of(&expected->payload)};
+                         buffer_span(&expected->payload)};
         tac_region_check(region, tac_world_deliver(region->world, &mail));
     }
 }
@@ -59,7 +59,7 @@ void tac_parcels_admit(tac_region *region, const tac_import *import) {
         anticipate_again(region);
     }
     if (aside.count > 0 &&
-        tac_region_check(region, tac_world_import(region->world, span_of(&aside), TAC_RESIDENCE_LOCAL)))
+        tac_region_check(region, tac_world_import(region->world, buffer_span(&aside), TAC_RESIDENCE_LOCAL)))
         tac_titles_make_room(region);
     TAC_RELEASE(allocator, aside);
 }

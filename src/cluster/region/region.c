@@ -199,9 +199,9 @@ static tac_status close_tick(tac_region *region, tac_turn turn) {
                        .elapsed = {1, region->tick_rate},
                        .arrivals = turn.arrivals,
                        .arrival_count = turn.arrival_count,
-                       .extra = span_of(&region->bytes)};
+                       .extra = buffer_span(&region->bytes)};
     TAC_TRY(tac_entry_write(&entry, &region->record));
-    tac_batch_end_tick(region->batch, entry.tick, region->inbox_taken, span_of(&region->record));
+    tac_batch_end_tick(region->batch, entry.tick, region->inbox_taken, buffer_span(&region->record));
     return region->batch->failed ? TAC_ERR_MEMORY : TAC_OK;
 }
 

@@ -61,7 +61,7 @@ static void welcome(tac_region *region, const tac_outcome *admission) {
         return;
     }
     seat->on_the_way = false;
-    tac_codec reader = codec_reader(TAC_HEAP, span_of(&seat->backlog));
+    tac_codec reader = codec_reader(TAC_HEAP, buffer_span(&seat->backlog));
     while (reader.input.size > 0) {
         tac_span message = {0};
         tac_code_span(&reader, &message);

@@ -159,13 +159,6 @@ void tac_code_format(tac_codec *codec);
 void tac_code_interest(tac_codec *codec, tac_interest *interest);
 void tac_code_region(tac_codec *codec, const tac_region *region, uint32_t *number);
 
-/* A reader fills a buffer that is empty. */
-void tac_code_buffer(tac_codec *codec, tac_buffer *buffer);
-
-static inline tac_span span_of(const tac_buffer *buffer) {
-    return (tac_span){buffer->items, buffer->count};
-}
-
 static inline tac_regions only(uint32_t region) {
     return UINT64_C(1) << region;
 }

@@ -53,9 +53,7 @@ void tac_titles_expect(tac_region *region, tac_life life, uint32_t kind, tac_spa
     tac_expectation expected = {
         life, kind, region_now(region) + (uint64_t)PATIENCE_SECONDS * region->tick_rate, {0}};
     if (!region_got_memory(region, TAC_RESERVE_ONE(TAC_HEAP, region->expectations))) return;
-    tac_codec writer = codec_writer(TAC_HEAP, &expected.payload);
-    tac_code_bytes(&writer, &payload);
-    tac_region_check(region, writer.status);
+    region_got_memory(region, tac_buffer_append(TAC_HEAP, &expected.payload, payload));
     *TAC_PUSH(region->expectations) = expected;
     if (kind == TAC_COMMAND_DESPAWN) tac_titles_note_end(region, life);
 }

@@ -81,7 +81,7 @@ static void read_census(inquiry *in, uint32_t region, const redisReply *pieces) 
         tac_code_bytes(&writer, &piece);
     }
     in->out_of_memory |= !codec_is_sound(&writer);
-    read_holdings(in, region, codec_reader(NULL, (tac_span){whole.items, whole.count}));
+    read_holdings(in, region, codec_reader(NULL, buffer_span(&whole)));
     TAC_RELEASE(in->allocator, whole);
 }
 

@@ -121,7 +121,7 @@ void tac_batch_end_tick(tac_batch *batch, uint64_t tick, uint64_t inbox_taken, t
     tac_codec writer = codec_writer(batch->allocator, &batch->records);
     tac_code_u64(&writer, &inbox_taken);
     uint32_t tick_offset = add_item(&writer, tick, record);
-    add_item(&writer, tick, (tac_span){batch->holdings.items, batch->holdings.count});
+    add_item(&writer, tick, buffer_span(&batch->holdings));
     batch->failed |= !codec_is_sound(&writer);
     if (batch->failed) return;
 

@@ -81,7 +81,7 @@ static tac_redis_result queue_script(tac_link *link, tac_script script) {
     }
     tac_link_begin(link, "SCRIPT");
     tac_link_add_text(link, "LOAD");
-    tac_link_add(link, (tac_span){text.items, text.count});
+    tac_link_add(link, buffer_span(&text));
     TAC_RELEASE(link->allocator, text);
     return codec_is_sound(&writer) ? tac_link_queue(link) : tac_link_out_of_memory(link);
 }

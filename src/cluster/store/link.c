@@ -147,7 +147,7 @@ void tac_link_add(tac_link *link, tac_span bytes) {
 }
 
 void tac_link_add_text(tac_link *link, const char *text) {
-    tac_link_add(link, (tac_span){(const unsigned char *)text, strlen(text)});
+    tac_link_add(link, text_span(text));
 }
 
 void tac_link_add_number(tac_link *link, uint64_t number) {

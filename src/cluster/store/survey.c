@@ -56,7 +56,7 @@ tac_redis_result tac_redis_locate(tac_redis *redis, tac_id id, uint32_t *region)
     if (!codec_is_sound(&writer)) return tac_link_out_of_memory(link);
     tac_link_begin(link, "HMGET");
     tac_link_add_key(link, "directory", TAC_NONE);
-    tac_link_add(link, (tac_span){field.items, field.count});
+    tac_link_add(link, buffer_span(&field));
     TAC_RELEASE(link->allocator, field);
     TAC_REDIS_TRY(tac_link_call(link, REDIS_REPLY_ARRAY, &redis->reply));
 

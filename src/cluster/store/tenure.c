@@ -184,9 +184,9 @@ tac_redis_result tac_redis_commit(tac_redis *redis, const tac_commit *commit, ta
     if (batch->failed) return tac_link_out_of_memory(link);
 
     begin_commit(redis);
-    tac_link_add(link, (tac_span){batch->deeds.items, batch->deeds.count});
-    tac_link_add(link, (tac_span){batch->contacts.items, batch->contacts.count});
-    tac_link_add(link, (tac_span){batch->records.items, batch->records.count});
+    tac_link_add(link, buffer_span(&batch->deeds));
+    tac_link_add(link, buffer_span(&batch->contacts));
+    tac_link_add(link, buffer_span(&batch->records));
     tac_link_add_number(link, commit->entity_count);
     tac_link_add_number(link, commit->inbox_fetched);
     tac_link_add_number(link, TAC_LETTERS_AT_ONCE);

@@ -107,9 +107,8 @@ static tac_status read_state(const tac_world *world, const tac_sections *section
 
 static tac_status load_game(tac_world *world, const tac_game *game, tac_span state) {
     tac_buffer aligned = {0};
-    tac_codec copier = codec_writer(&world->store.allocator, &aligned);
-    if (game->load) tac_code_bytes(&copier, &state);
-    tac_status status = codec_is_sound(&copier) ? tac_game_load(world, game, &aligned) : copier.status;
+    if (game->load && !tac_buffer_append(&world->store.allocator, &aligned, state)) return TAC_ERR_MEMORY;
+    tac_status status = tac_game_load(world, game, &aligned);
     TAC_RELEASE(&world->store.allocator, aligned);
     return status;
 }
@@ -153,7 +152,7 @@ tac_status tac_world_restore(tac_world *world, const tac_game *game, const void 
 
 tac_status tac_snapshot_write_file(const tac_snapshot *snapshot, const char *path) {
     if (!tac_check_given(snapshot, "snapshot") || !tac_check_given(path, "path")) return TAC_ERR_ARGUMENT;
-    return tac_file_replace(path, (tac_span){snapshot->bytes.items, snapshot->bytes.count});
+    return tac_file_replace(path, buffer_span(&snapshot->bytes));
 }
 
 tac_status tac_snapshot_read_file(const tac_allocator *allocator, const char *path, tac_buffer *bytes) {

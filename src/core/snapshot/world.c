@@ -129,18 +129,9 @@ static void code_changes(tac_codec *codec, tac_store *store) {
     }
 }
 
-static void code_outbox(tac_codec *codec, tac_buffer *outbox) {
-    tac_span mail = {outbox->items, outbox->count};
-    tac_code_span(codec, &mail);
-    if (!codec_reads(codec) || !codec_is_sound(codec)) return;
-    tac_codec copier = codec_writer(codec->allocator, outbox);
-    tac_code_bytes(&copier, &mail);
-    codec->status = copier.status;
-}
-
 void tac_code_queues(tac_codec *codec, tac_world *world) {
     tac_code_players(codec, &world->players);
-    code_outbox(codec, &world->outbox);
+    tac_code_buffer(codec, &world->outbox);
 }
 
 void tac_code_world(tac_codec *codec, tac_world *world) {

@@ -161,9 +161,8 @@ const tac_request *tac_desk_take(tac_desk *desk, size_t *count) {
 void tac_desk_answer(tac_desk *desk, tac_answer answer, tac_span bytes) {
     answer.offset = desk->draft.bytes.count;
     answer.size = (uint32_t)bytes.size;
-    tac_codec writer = codec_writer(TAC_HEAP, &desk->draft.bytes);
-    tac_code_bytes(&writer, &bytes);
-    require(desk, codec_is_sound(&writer) && TAC_APPEND(TAC_HEAP, desk->draft.answers, answer));
+    require(desk, tac_buffer_append(TAC_HEAP, &desk->draft.bytes, bytes) &&
+                      TAC_APPEND(TAC_HEAP, desk->draft.answers, answer));
 }
 
 void tac_desk_refuse(tac_desk *desk, uint64_t connection, tac_goodbye reason, const char *text) {

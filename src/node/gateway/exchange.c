@@ -31,10 +31,8 @@ static bool add_note(tac_notes *notes, tac_note note) {
     bool is_full = notes->list.count * sizeof note + notes->bytes.count > MAX_WAITING_NOTES;
     if (is_full && note.kind != TAC_NOTE_CLOSED) return false;
     note.offset = notes->bytes.count;
-    tac_codec writer = codec_writer(TAC_HEAP, &notes->bytes);
-    tac_code_bytes(&writer, &note.request.data);
-    return codec_is_sound(&writer) && TAC_APPEND(TAC_HEAP, notes->bytes, 0) &&
-           TAC_APPEND(TAC_HEAP, notes->list, note);
+    return tac_buffer_append(TAC_HEAP, &notes->bytes, note.request.data) &&
+           TAC_APPEND(TAC_HEAP, notes->bytes, 0) && TAC_APPEND(TAC_HEAP, notes->list, note);
 }
 
 bool tac_exchange_post(tac_exchange *exchange, const tac_note *note) {

@@ -151,9 +151,7 @@ static tac_goodbye hear_piece(tac_server *server, tac_client *client, tac_span p
     if (is_last && partial->count == 0) return hear_message(server, client, piece);
     if (!is_last && piece.size == 0) return spend_allowance(client, tac_clock_now());
 
-    tac_codec writer = codec_writer(TAC_HEAP, partial);
-    tac_code_bytes(&writer, &piece);
-    if (!codec_is_sound(&writer)) return TAC_GOODBYE_UNAVAILABLE;
+    if (!tac_buffer_append(TAC_HEAP, partial, piece)) return TAC_GOODBYE_UNAVAILABLE;
     if (!is_last) return TAC_GOODBYE_NONE;
     tac_goodbye reason = hear_message(server, client, buffer_span(partial));
     TAC_RELEASE(TAC_HEAP, *partial);

@@ -144,10 +144,6 @@ void tac_links_end_all(tac_relay *relay, tac_feed *feed, bool silently) {
     TAC_RELEASE(TAC_HEAP, feed->moved);
 }
 
-static bool spans_equal(tac_span a, tac_span b) {
-    return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
-}
-
 void tac_links_describe(tac_relay *relay, uint32_t slot, tac_description *description) {
     tac_relayed *entity = &relay->entities.items[slot];
     tac_description *old = entity->description;

@@ -53,14 +53,6 @@ static inline tac_span fields_span(const tac_fields *fields) {
     return (tac_span){fields->bytes, fields->size};
 }
 
-static inline tac_span text_span(const char *text) {
-    return (tac_span){(const unsigned char *)text, text ? strlen(text) : 0};
-}
-
-static inline tac_span buffer_span(const tac_buffer *buffer) {
-    return (tac_span){buffer->items, buffer->count};
-}
-
 void tac_put_f32(tac_fields *fields, float value);
 void tac_put_f64(tac_fields *fields, double value);
 void tac_put_id(tac_fields *fields, tac_id id);

@@ -81,7 +81,7 @@ static tac_status write_checkpoint(tac_archive *archive, const piece *next) {
 
 static tac_status write_piece(tac_archive *archive, const piece *next) {
     if (has_checkpoint(next)) TAC_TRY(write_checkpoint(archive, next));
-    TAC_TRY(tac_locked_file_append(&archive->file, (tac_span){next->entries.items, next->entries.count}));
+    TAC_TRY(tac_locked_file_append(&archive->file, buffer_span(&next->entries)));
     if (tac_clock_now() - archive->last_sync < TAC_NANOSECONDS) return TAC_OK;
     archive->last_sync = tac_clock_now();
     return tac_locked_file_sync(&archive->file);

@@ -232,7 +232,7 @@ static void code_checkpoint(tac_codec *codec, checkpoint_fields *fields) {
 }
 
 tac_status tac_checkpoint_encode(const tac_checkpoint *checkpoint, tac_span extra, tac_buffer *output) {
-    checkpoint_fields fields = {.name = {(const unsigned char *)checkpoint->name, strlen(checkpoint->name)},
+    checkpoint_fields fields = {.name = text_span(checkpoint->name),
                                 .extra = extra,
                                 .hash = checkpoint->hash,
                                 .roster = checkpoint->roster};
@@ -254,7 +254,7 @@ tac_status tac_checkpoint_write(tac_match *match, tac_span extra, tac_buffer *ou
 static tac_status restore_world(tac_match *match, const checkpoint_fields *fields) {
     const char *name = match->module->name;
     tac_span theirs = fields->name;
-    if (theirs.size != strlen(name) || memcmp(theirs.bytes, name, theirs.size) != 0) {
+    if (!spans_equal(theirs, text_span(name))) {
         return tac_fail(TAC_ERR_ARGUMENT, "the checkpoint is of \"%.*s\", not of \"%s\"",
                         theirs.size < 100 ? (int)theirs.size : 100,
                         theirs.size ? (const char *)theirs.bytes : "", name);

@@ -133,10 +133,6 @@ static bool compare_subject(comparison *self, const tac_subject *what) {
     return true;
 }
 
-static bool same_bytes(tac_span a, tac_span b) {
-    return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
-}
-
 static tac_status compare(comparison *self, tac_span first, tac_span second) {
     TAC_TRY(open_side(&self->sides[0], first));
     TAC_TRY(open_side(&self->sides[1], second));
@@ -144,8 +140,8 @@ static tac_status compare(comparison *self, tac_span first, tac_span second) {
         if (!compare_subject(self, *what)) return TAC_ERR_MEMORY;
     }
     const tac_sections *a = &self->sides[0].sections, *b = &self->sides[1].sections;
-    bool same_world = same_bytes(a->world, b->world);
-    if (self->found > 0 || (same_world && same_bytes(a->simulation, b->simulation))) return TAC_OK;
+    bool same_world = spans_equal(a->world, b->world);
+    if (self->found > 0 || (same_world && spans_equal(a->simulation, b->simulation))) return TAC_OK;
     tac_line_add(&self->line, "Entities, joints, contacts and events are the same. They differ in %s.",
                  same_world ? "the solver's caches, the history, or the order of what is under way"
                             : "despawned entities, or in the list of changes");

@@ -151,7 +151,7 @@ static bool gather(tac_compared *from, uint32_t slot, void *into) {
     }
     if (!body->collider.shape.geometry) return true;
     bool spelt = spell_out_geometry(from, body->collider.shape);
-    all->geometry = (tac_span){from->geometry_bytes.items, from->geometry_bytes.count};
+    all->geometry = buffer_span(&from->geometry_bytes);
     return spelt;
 }
 

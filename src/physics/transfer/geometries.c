@@ -174,9 +174,8 @@ static const tac_geometry *read_geometry(tac_physics *physics, tac_codec *reader
     reader->status = build(physics, bytes, type, &built);
     if (!codec_is_sound(reader)) return NULL;
     stocked.geometry = built;
-    tac_codec copier = codec_writer(physics->allocator, &stocked.bytes);
-    tac_code_bytes(&copier, &bytes);
-    bool has_room = codec_is_sound(&copier) && TAC_RESERVE_ONE(physics->allocator, physics->transfer.stock) &&
+    bool has_room = tac_buffer_append(physics->allocator, &stocked.bytes, bytes) &&
+                    TAC_RESERVE_ONE(physics->allocator, physics->transfer.stock) &&
                     tac_lookup_reserve_one(&physics->transfer.stock_by_checksum, physics->allocator);
     if (tac_codec_got_memory(reader, has_room)) {
         tac_lookup_add(&physics->transfer.stock_by_checksum, stocked.checksum, physics->transfer.stock.count);
