@@ -18,7 +18,9 @@ PUBLIC = "include/tactus/"
 SUPPORT = "src/support/"
 PURE = ("src/physics/math/", "src/physics/geometry/")
 PURE_PUBLIC = tuple(PUBLIC + name for name in ("base.h", "shape.h", "shell.h", "limits.h"))
-CORE_PRIVATE = tuple(f"src/core/{name}.h" for name in ("store", "simulation", "sharing", "inventory", "host"))
+CORE_PRIVATE = tuple(
+    f"src/core/{name}.h" for name in ("store", "simulation", "transfer", "sharing", "inventory", "host")
+)
 
 # Each of these is a file, or a folder with its final slash.
 Places = tuple[str, ...]

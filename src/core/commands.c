@@ -7,6 +7,11 @@ tac_status tac_entity_refuse(const tac_entity *entity, tac_status status, const 
     return tac_fail(status, "entity %s %s", tac_id_format(entity->id).text, what);
 }
 
+void tac_codec_blame(tac_codec *codec, tac_id id) {
+    if (codec->status == TAC_ERR_ARGUMENT)
+        tac_fail(TAC_ERR_ARGUMENT, "entity %s: %s", tac_id_format(id).text, tac_last_error());
+}
+
 tac_status tac_world_resolve(const tac_world *world, tac_id id, tac_entity **entity) {
     TAC_TRY(tac_world_check_open(world));
     *entity = tac_store_find(&world->store, id);

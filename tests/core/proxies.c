@@ -1,7 +1,7 @@
 /* Proxies, the outbox and parcels in worlds that have no physics. */
-#include "core/simulation.h"
 #include "core/support/ledger.h"
 #include "core/support/worlds.h"
+#include "core/transfer.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The arena as a module, steered as the viewer steers it. */
 #include "arena/state.h"
-#include "core/simulation.h"
+#include "core/transfer.h"
 #include "examples/support/table.h"
 
 #define HERO guest(0)

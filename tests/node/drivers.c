@@ -1,4 +1,5 @@
 /* What the gateway promises a driver, a clustered one above all. */
+#include "core/transfer.h"
 #include "node/support/rig.h"
 
 static unsigned count_requests(const rig *r, tac_request_kind kind) {

@@ -84,21 +84,13 @@ static void review(tac_region *region, tac_entity *head) {
     REGION_PUSH(region, region->overreaching, head->slot);
 }
 
-static float within_limit(float speed) {
-    return fmaxf(-TAC_MAX_SPEED, fminf(speed, TAC_MAX_SPEED));
-}
-
-static tac_vec3 reportable(tac_vec3 velocity) {
-    return (tac_vec3){within_limit(velocity.x), within_limit(velocity.y), within_limit(velocity.z)};
-}
-
 /* Whether its motion differs from the last that was reported. */
 static bool take_motion(tac_region *region, const tac_entity *entity, const tac_outline *outline,
                         tac_motion *motion) {
     *motion = (tac_motion){.position = outline->position, .rotation = outline->rotation};
     if (!outline->attached) {
-        motion->velocity = reportable(entity->velocity);
-        motion->angular_velocity = reportable(entity->angular_velocity);
+        motion->velocity = transferable_velocity(entity->velocity);
+        motion->angular_velocity = transferable_velocity(entity->angular_velocity);
     }
     uint64_t hash = hash_quat(hash_position(TAC_HASH_SEED, motion->position), motion->rotation);
     hash = hash_vec3(hash_vec3(hash, motion->velocity), motion->angular_velocity);

@@ -10,6 +10,7 @@
 #include "cluster/region/region.h"
 #include "cluster/store/layout.h"
 #include "core/sharing.h"
+#include "core/transfer.h"
 #include "support/error.h"
 
 /* Of what a region writes into letters, journal records and checkpoints. */

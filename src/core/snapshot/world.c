@@ -28,7 +28,7 @@ static void write_slot(tac_codec *writer, const tac_entity *entity) {
     uint8_t residence = entity->residence;
     tac_entity_record record = tac_entity_record_of(entity);
     code_record(writer, &residence, &record);
-    tac_parcel_blame(writer, entity->id);
+    tac_codec_blame(writer, entity->id);
 }
 
 static void read_slot(tac_codec *reader, tac_store *store) {
@@ -37,7 +37,7 @@ static void read_slot(tac_codec *reader, tac_store *store) {
     code_record(reader, &residence, &record);
     bool is_twin = residence != TAC_RESIDENCE_NONE && tac_store_find(store, record.def.id);
     tac_codec_require(reader, !is_twin, "id: is taken twice");
-    tac_parcel_blame(reader, record.def.id);
+    tac_codec_blame(reader, record.def.id);
     tac_entity prepared;
     if (!codec_is_sound(reader) ||
         !tac_codec_got_memory(reader, tac_store_prepare(store, &record.def, &prepared)))

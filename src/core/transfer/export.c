@@ -1,6 +1,7 @@
 /* Finding what must travel together, writing it into a parcel, and letting go of it. */
 #include <tactus/limits.h>
 
+#include "core/transfer.h"
 #include "core/transfer/parcel.h"
 #include "support/float_mode.h"
 #include "support/sort.h"
@@ -48,21 +49,10 @@ tac_status tac_world_list_group(tac_world *world, const tac_id *ids, size_t coun
     return status;
 }
 
-static float within_speed_limit(float speed) {
-    if (speed < -TAC_MAX_SPEED) return -TAC_MAX_SPEED;
-    return speed > TAC_MAX_SPEED ? TAC_MAX_SPEED : speed;
-}
-
-/* The tip of a long attachment can be faster than any velocity that may be written. */
-static tac_vec3 writable(tac_vec3 velocity) {
-    return (tac_vec3){within_speed_limit(velocity.x), within_speed_limit(velocity.y),
-                      within_speed_limit(velocity.z)};
-}
-
 static tac_entity_record record_of(const tac_entity *entity) {
     tac_entity_record record = tac_entity_record_of(entity);
-    record.def.velocity = writable(entity->velocity);
-    record.def.angular_velocity = writable(entity->angular_velocity);
+    record.def.velocity = transferable_velocity(entity->velocity);
+    record.def.angular_velocity = transferable_velocity(entity->angular_velocity);
     return record;
 }
 
@@ -75,7 +65,7 @@ static tac_status write_parcel(tac_world *world, const tac_entity_list *group, t
         tac_entity_record record = record_of(group->items[i]);
         tac_code_entity(&writer, &record);
         if (simulation->self) simulation->write_record(simulation->self, &writer, group->items[i]);
-        tac_parcel_blame(&writer, record.def.id);
+        tac_codec_blame(&writer, record.def.id);
     }
     if (simulation->self) simulation->end_transfer(simulation->self);
     tac_parcel_end(&writer, start);

@@ -1,6 +1,7 @@
 /* Taking a parcel in. All of it is read, checked and given its memory before the world changes at all. */
 #include <tactus/limits.h>
 
+#include "core/transfer.h"
 #include "core/transfer/parcel.h"
 #include "support/float_mode.h"
 #include "support/id_list.h"
@@ -21,7 +22,7 @@ static void read_arrival(tac_world *world, tac_codec *reader, tac_residence resi
         reader, arrivals->count == 0 || tac_id_less(arrivals->items[arrivals->count - 1].id, record.def.id),
         "id: is repeated or out of order");
     if (simulation->self) simulation->read_record(simulation->self, reader, record.def.id);
-    tac_parcel_blame(reader, record.def.id);
+    tac_codec_blame(reader, record.def.id);
     if (!codec_is_sound(reader)) return;
 
     tac_entity arrival;

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <tactus/limits.h>
 
+#include "core/transfer.h"
 #include "core/world.h"
 #include "support/float_mode.h"
 

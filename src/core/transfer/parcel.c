@@ -77,8 +77,3 @@ tac_entity_record tac_entity_record_of(const tac_entity *entity) {
     record.def.data = tac_entity_data(entity, &record.def.data_size);
     return record;
 }
-
-void tac_parcel_blame(tac_codec *codec, tac_id id) {
-    if (codec->status == TAC_ERR_ARGUMENT)
-        tac_fail(TAC_ERR_ARGUMENT, "entity %s: %s", tac_id_format(id).text, tac_last_error());
-}

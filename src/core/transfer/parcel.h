@@ -33,6 +33,3 @@ void tac_code_entity(tac_codec *codec, tac_entity_record *record);
 
 /* The same with other limits than a spawn's, on each axis. */
 void tac_code_entity_within(tac_codec *codec, tac_entity_record *record, double coordinate, float speed);
-
-/* If the record of this entity has just been refused, names it in the message. */
-void tac_parcel_blame(tac_codec *codec, tac_id id);

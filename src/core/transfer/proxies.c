@@ -1,6 +1,7 @@
 /* Making an entity a proxy and back, and what only the owner's reports may do to one. */
 #include <tactus/limits.h>
 
+#include "core/transfer.h"
 #include "core/world.h"
 #include "support/float_mode.h"
 

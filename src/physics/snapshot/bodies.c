@@ -96,8 +96,7 @@ static void read_body(tac_physics *physics, tac_codec *reader, uint32_t slot) {
                                                  !record.is_character && parent == TAC_NONE),
                       "it cannot be dynamic");
     if (record.is_character) tac_codec_got_memory(reader, tac_characters_reserve(physics, 1));
-    if (reader->status == TAC_ERR_ARGUMENT)
-        tac_fail(TAC_ERR_ARGUMENT, "entity %s: %s", tac_id_format(entity->id).text, tac_last_error());
+    tac_codec_blame(reader, entity->id);
     if (!codec_is_sound(reader)) return;
 
     /* Core's section has the entity as it was, and adopting would work its pose out anew. */

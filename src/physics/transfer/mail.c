@@ -5,6 +5,7 @@
 #include <string.h>
 #include <tactus/limits.h>
 
+#include "core/transfer.h"
 #include "physics/bodies/collider.h"
 #include "physics/characters/walker.h"
 #include "physics/joints/commands.h"

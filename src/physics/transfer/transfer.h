@@ -1,4 +1,4 @@
-/* Proxies, export and import, as the rest of physics sees them. core/simulation.h says what they promise. */
+/* Proxies, export and import, as the rest of physics sees them. core/transfer.h says what they promise. */
 #pragma once
 
 #include <tactus/physics.h>

@@ -1,6 +1,6 @@
 #include "physics/support/mayhem.h"
 
-#include "core/simulation.h"
+#include "core/transfer.h"
 #include "physics/support/busy_scene.h"
 #include "physics/support/shapes_levels.h"
 #include "support/hash.h"

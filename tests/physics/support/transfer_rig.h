@@ -1,7 +1,7 @@
 /* Short ways to move entities between two worlds, and a tally of the contacts that are open across both. */
 #pragma once
 
-#include "core/simulation.h"
+#include "core/transfer.h"
 #include "physics/support/rig.h"
 
 #include <string.h>
