@@ -21,25 +21,25 @@ void tac_link_init(tac_link *link, const tac_allocator *allocator, const tac_red
     }
 }
 
-void tac_link_disconnect(tac_link *link) {
+static void disconnect(tac_link *link) {
     if (link->context) redisFree(link->context);
     link->context = NULL;
 }
 
 void tac_link_release(tac_link *link) {
-    tac_link_disconnect(link);
+    disconnect(link);
     TAC_RELEASE(link->allocator, link->request);
 }
 
 static tac_redis_result fail(tac_link *link, tac_redis_result result, const char *what, const char *detail) {
     tac_fail(TAC_ERR_FAILED, "Redis at %s %s%s", link->address.label, what, detail);
-    tac_link_disconnect(link);
+    disconnect(link);
     return result;
 }
 
 static tac_redis_result refuse_world(tac_link *link, const char *what, const char *detail) {
     tac_fail(TAC_ERR_FAILED, "world \"%s\": %s%s", link->address.world, what, detail);
-    tac_link_disconnect(link);
+    disconnect(link);
     return TAC_REDIS_REFUSED;
 }
 
@@ -56,7 +56,7 @@ tac_redis_result tac_link_damaged(tac_link *link, const char *what) {
 
 tac_redis_result tac_link_out_of_memory(tac_link *link) {
     tac_fail(TAC_ERR_MEMORY, "out of memory while talking to Redis");
-    tac_link_disconnect(link);
+    disconnect(link);
     return TAC_REDIS_UNAVAILABLE;
 }
 
@@ -115,7 +115,7 @@ static tac_redis_result greet(tac_link *link, redisReply **reply) {
 }
 
 tac_redis_result tac_link_connect(tac_link *link) {
-    tac_link_disconnect(link);
+    disconnect(link);
     struct timeval timeout = {link->timeout_ms / 1000, (suseconds_t)(link->timeout_ms % 1000) * 1000};
     link->context = redisConnectWithTimeout(link->address.host, (int)link->address.port, timeout);
     if (!link->context) return tac_link_out_of_memory(link);

@@ -26,7 +26,6 @@ typedef struct tac_link {
 void tac_link_init(tac_link *link, const tac_allocator *allocator, const tac_redis_address *address,
                    uint32_t timeout_ms);
 tac_redis_result tac_link_connect(tac_link *link);
-void tac_link_disconnect(tac_link *link);
 void tac_link_release(tac_link *link);
 
 /* A request is made a word at a time. `region` is TAC_NONE for a key of the whole world. */

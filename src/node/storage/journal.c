@@ -1,4 +1,3 @@
-/* Writes and reads records: their frame, the entries of a journal, and checkpoints. */
 #include "node/storage/journal.h"
 
 #include <float.h>
@@ -8,94 +7,7 @@
 #include "node/match_state.h"
 #include "support/error.h"
 
-enum { MAGIC = 0x524A4354 /* "TCJR" */, FORMAT_VERSION = 1 };
-enum { HEAD_FIELDS_SIZE = TAC_RECORD_HEAD_SIZE - sizeof(uint64_t), CHECKSUM_SIZE = sizeof(uint64_t) };
 enum { LEAST_ARRIVAL_SIZE = sizeof(uint32_t) + sizeof(tac_id), PLAYER_SIZE = 56 };
-
-/* The head has a checksum of its own, so that a damaged size cannot pass for a record that was cut short. */
-typedef struct head {
-    uint32_t magic, version, kind, body_size;
-    uint64_t checksum;
-} head;
-
-static void code_head(tac_codec *codec, head *fields) {
-    tac_code_u32(codec, &fields->magic);
-    tac_code_u32(codec, &fields->version);
-    tac_code_u32(codec, &fields->kind);
-    tac_code_u32(codec, &fields->body_size);
-    tac_code_u64(codec, &fields->checksum);
-}
-
-static tac_codec begin_record(tac_buffer *output, tac_record_kind kind) {
-    tac_codec writer = codec_writer(TAC_HEAP, output);
-    code_head(&writer, &(head){MAGIC, FORMAT_VERSION, kind, 0, 0});
-    return writer;
-}
-
-static tac_status end_record(tac_codec *writer, uint32_t start) {
-    tac_buffer *output = writer->output;
-    if (codec_is_sound(writer)) {
-        tac_span body = {output->items + start + TAC_RECORD_HEAD_SIZE,
-                         output->count - start - TAC_RECORD_HEAD_SIZE};
-        tac_buffer_patch_u32(output, start + HEAD_FIELDS_SIZE - sizeof(uint32_t), (uint32_t)body.size);
-        uint64_t checksum = tac_checksum((tac_span){output->items + start, HEAD_FIELDS_SIZE});
-        tac_buffer_patch_u32(output, start + HEAD_FIELDS_SIZE, (uint32_t)checksum);
-        tac_buffer_patch_u32(output, start + HEAD_FIELDS_SIZE + sizeof(uint32_t), (uint32_t)(checksum >> 32));
-        checksum = tac_checksum(body);
-        tac_code_u64(writer, &checksum);
-    }
-    if (!codec_is_sound(writer)) output->count = start;
-    return writer->status;
-}
-
-bool tac_record_could_start(tac_span bytes) {
-    for (size_t i = 0; i < bytes.size && i < sizeof(uint32_t); i++) {
-        if (bytes.bytes[i] != (unsigned char)(MAGIC >> 8 * i)) return false;
-    }
-    return true;
-}
-
-tac_status tac_record_measure(tac_span bytes, tac_record_kind *kind, size_t *size) {
-    if (!tac_record_could_start(bytes)) return tac_fail(TAC_ERR_ARGUMENT, "not a checkpoint or a journal");
-    tac_codec reader = codec_reader(TAC_HEAP, bytes);
-    head fields = {0};
-    code_head(&reader, &fields);
-    TAC_TRY(reader.status);
-    if (fields.checksum != tac_checksum((tac_span){bytes.bytes, HEAD_FIELDS_SIZE}))
-        return tac_fail(TAC_ERR_ARGUMENT, "a record's head is damaged");
-    if (fields.version != FORMAT_VERSION) {
-        return tac_fail(TAC_ERR_ARGUMENT,
-                        "written by a later release, in format %" PRIu32 "; this one reads format %d",
-                        fields.version, FORMAT_VERSION);
-    }
-    if (fields.kind != TAC_RECORD_CHECKPOINT && fields.kind != TAC_RECORD_ENTRY)
-        return tac_fail(TAC_ERR_ARGUMENT, "a record is of the unknown kind %" PRIu32, fields.kind);
-    *kind = (tac_record_kind)fields.kind;
-    *size = (size_t)fields.body_size + TAC_RECORD_HEAD_SIZE + CHECKSUM_SIZE;
-    return TAC_OK;
-}
-
-tac_status tac_record_open(tac_span *input, tac_record_kind wanted, tac_span *body) {
-    tac_record_kind kind = wanted;
-    size_t size = 0;
-    TAC_TRY(tac_record_measure(*input, &kind, &size));
-    if (kind != wanted)
-        return tac_fail(TAC_ERR_ARGUMENT, "%s is missing",
-                        wanted == TAC_RECORD_ENTRY ? "an entry" : "the checkpoint");
-    if (size > input->size) return tac_fail(TAC_ERR_ARGUMENT, "a record is cut short");
-    *body = (tac_span){input->bytes + TAC_RECORD_HEAD_SIZE, size - TAC_RECORD_HEAD_SIZE - CHECKSUM_SIZE};
-    tac_codec reader = codec_reader(TAC_HEAP, (tac_span){body->bytes + body->size, CHECKSUM_SIZE});
-    uint64_t checksum = 0;
-    tac_code_u64(&reader, &checksum);
-    if (checksum != tac_checksum(*body)) return tac_fail(TAC_ERR_ARGUMENT, "a record is damaged");
-    *input = (tac_span){input->bytes + size, input->size - size};
-    return TAC_OK;
-}
-
-static tac_status end_reading(tac_codec *reader) {
-    tac_codec_require(reader, reader->input.size == 0, "a record has bytes after its last field");
-    return reader->status;
-}
 
 static void code_digest(tac_codec *codec, tac_digest *digest) {
     tac_span span = {digest->bytes, sizeof digest->bytes};
@@ -110,7 +22,7 @@ void tac_code_player(tac_codec *codec, tac_player *player) {
     tac_code_u32(codec, &player->ticks_left);
 }
 
-void tac_code_arrival(tac_codec *codec, tac_arrival *arrival) {
+static void code_arrival(tac_codec *codec, tac_arrival *arrival) {
     if (codec_reads(codec)) *arrival = (tac_arrival){0};
     uint32_t kind = arrival->kind;
     tac_code_u32(codec, &kind);
@@ -134,15 +46,15 @@ static void code_entry_fields(tac_codec *codec, tac_entry *entry) {
 
 tac_status tac_entry_write(const tac_entry *entry, tac_buffer *output) {
     uint32_t start = output->count, count = (uint32_t)entry->arrival_count;
-    tac_codec writer = begin_record(output, TAC_RECORD_ENTRY);
+    tac_codec writer = tac_record_begin(output, TAC_RECORD_ENTRY);
     tac_entry fields = *entry;
     code_entry_fields(&writer, &fields);
     tac_code_u32(&writer, &count);
     for (size_t i = 0; i < entry->arrival_count; i++) {
         tac_arrival arrival = entry->arrivals[i];
-        tac_code_arrival(&writer, &arrival);
+        code_arrival(&writer, &arrival);
     }
-    return end_record(&writer, start);
+    return tac_record_end(&writer, start);
 }
 
 tac_status tac_entry_read(tac_span *input, tac_arrival_list *room, tac_entry *entry) {
@@ -154,10 +66,10 @@ tac_status tac_entry_read(tac_span *input, tac_arrival_list *room, tac_entry *en
     uint32_t count = 0;
     tac_code_count(&reader, &count, LEAST_ARRIVAL_SIZE);
     if (!TAC_RESERVE(TAC_HEAP, *room, count)) return TAC_ERR_MEMORY;
-    for (room->count = 0; room->count < count;) tac_code_arrival(&reader, TAC_PUSH(*room));
+    for (room->count = 0; room->count < count;) code_arrival(&reader, TAC_PUSH(*room));
     entry->arrivals = room->items;
     entry->arrival_count = count;
-    return end_reading(&reader);
+    return tac_record_end_reading(&reader);
 }
 
 tac_status tac_match_replay(tac_match *match, const tac_entry *entry) {
@@ -238,9 +150,9 @@ tac_status tac_checkpoint_encode(const tac_checkpoint *checkpoint, tac_span extr
                                 .roster = checkpoint->roster};
     fields.snapshot.bytes = tac_snapshot_bytes(checkpoint->snapshot, &fields.snapshot.size);
     uint32_t start = output->count;
-    tac_codec writer = begin_record(output, TAC_RECORD_CHECKPOINT);
+    tac_codec writer = tac_record_begin(output, TAC_RECORD_CHECKPOINT);
     code_checkpoint(&writer, &fields);
-    return end_record(&writer, start);
+    return tac_record_end(&writer, start);
 }
 
 tac_status tac_checkpoint_write(tac_match *match, tac_span extra, tac_buffer *output) {
@@ -268,7 +180,7 @@ tac_status tac_checkpoint_restore(tac_match *match, tac_span *input, tac_span *e
     tac_codec reader = codec_reader(TAC_HEAP, body);
     checkpoint_fields fields = {0};
     code_checkpoint(&reader, &fields);
-    tac_status status = end_reading(&reader);
+    tac_status status = tac_record_end_reading(&reader);
     if (status == TAC_OK) status = restore_world(match, &fields);
     if (status != TAC_OK) {
         TAC_RELEASE(TAC_HEAP, fields.roster);

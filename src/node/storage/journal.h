@@ -1,25 +1,10 @@
-/* The durable form of a match: checkpoints, and an entry for each tick after one. docs/node.md has the
- * format.
+/* The durable form of a match: checkpoints, and an entry for each tick after one. Each is a record.
  *
- * Each is a record that carries its own version, size and checksum, so it is the same in a file and in a
- * database. Buffers grow by the C library's allocator, and after an error they are as they were. */
+ * Buffers grow by the C library's allocator, and after an error they are as they were. */
 #pragma once
 
 #include "node/match.h"
-
-typedef enum tac_record_kind { TAC_RECORD_CHECKPOINT = 1, TAC_RECORD_ENTRY = 2 } tac_record_kind;
-
-enum { TAC_RECORD_HEAD_SIZE = 24 };
-
-/* Reads the head with which `bytes` start. `size` is that of the whole record. Refuses a head that is
- * damaged, or of a later release. */
-tac_status tac_record_measure(tac_span bytes, tac_record_kind *kind, size_t *size);
-
-/* Whether these bytes, however few, are how every record starts. */
-bool tac_record_could_start(tac_span bytes);
-
-/* Takes one record of that kind off the front of `input`, and checks its checksum. */
-tac_status tac_record_open(tac_span *input, tac_record_kind wanted, tac_span *body);
+#include "node/storage/record.h"
 
 typedef struct tac_entry {
     uint64_t tick, hash; /* the world's tick count and the match's hash, after it */
@@ -54,6 +39,5 @@ void tac_checkpoint_destroy(tac_checkpoint *checkpoint);
  * game. After an error the match is as it was. `extra` points into the input, and may be NULL. */
 tac_status tac_checkpoint_restore(tac_match *match, tac_span *input, tac_span *extra);
 
-/* For a player, or an arrival, inside other records. */
+/* For a player inside other records. */
 void tac_code_player(tac_codec *codec, tac_player *player);
-void tac_code_arrival(tac_codec *codec, tac_arrival *arrival);
