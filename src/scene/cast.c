@@ -63,7 +63,7 @@ uint32_t tac_cast_add(tac_cast *cast, tac_id id, const char *name) {
     uint32_t *bucket = bucket_of(cast, id);
     if (*bucket != TAC_NONE) return *bucket;
 
-    uint32_t name_offset = bytes_append_text(&cast->names, name);
+    uint32_t name_offset = chars_append_text(&cast->names, name);
     if (name_offset == TAC_NONE || !TAC_RESERVE_ONE(TAC_HEAP, cast->roles)) return TAC_NONE;
     *bucket = cast->roles.count;
     *TAC_PUSH(cast->roles) = (tac_role){.id = id, .name = name_offset, .drive = TAC_NONE};
@@ -72,7 +72,7 @@ uint32_t tac_cast_add(tac_cast *cast, tac_id id, const char *name) {
 
 bool tac_cast_rename(tac_cast *cast, uint32_t role, const char *name) {
     if (strcmp(cast_name(cast, role), name) == 0) return true;
-    uint32_t name_offset = bytes_append_text(&cast->names, name);
+    uint32_t name_offset = chars_append_text(&cast->names, name);
     if (name_offset != TAC_NONE) cast->roles.items[role].name = name_offset;
     return name_offset != TAC_NONE;
 }

@@ -4,7 +4,7 @@
 
 #include <tactus/id.h>
 
-#include "scene/heap.h"
+#include "scene/chars.h"
 
 enum { TAC_MIN_UUID_SIZE = 32 }; /* Bytes: the digits alone. */
 
@@ -19,7 +19,7 @@ typedef struct tac_role {
 /* Starts as all zeros. */
 typedef struct tac_cast {
     TAC_ARRAY(tac_role) roles;
-    tac_bytes names;
+    tac_chars names;
     tac_indices buckets; /* Roles by the hash of their id, probed in order; at most half are taken. */
 } tac_cast;
 

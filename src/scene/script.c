@@ -55,7 +55,7 @@ bool tac_script_add(tac_script *script, const tac_full_action *action) {
     patches[size++] = NO_MORE_PATCHES;
 
     tac_action head = action->head;
-    head.packed = bytes_append(&script->packed, patches, size);
+    head.packed = chars_append(&script->packed, patches, size);
     if (head.packed == TAC_NONE || !TAC_RESERVE_ONE(TAC_HEAP, script->actions)) return false;
     *TAC_PUSH(script->actions) = head;
     return true;

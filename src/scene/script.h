@@ -6,12 +6,12 @@
 
 #include <tactus/tactus.h>
 
-#include "scene/heap.h"
+#include "scene/chars.h"
 
 /* A run of bytes or roles in a script. */
-typedef struct tac_span {
+typedef struct tac_excerpt {
     uint32_t start, count;
-} tac_span;
+} tac_excerpt;
 
 /* Velocity components that are written before every tick. */
 typedef struct tac_drive {
@@ -35,7 +35,7 @@ typedef struct tac_entity_spec {
     tac_entity_def def;        /* With no data. Id and name are set only while it is read or spawned. */
     tac_collider_def collider; /* With no parent or source. */
     uint32_t parent, source;   /* Roles, or TAC_NONE. */
-    tac_span data;             /* In the script's texts. */
+    tac_excerpt data;          /* In the script's texts. */
     tac_drive drive;
     tac_repeat repeat;
     tac_character_spec character;
@@ -68,7 +68,7 @@ typedef struct tac_action_values {
     uint32_t other;      /* A second role, or TAC_NONE. */
     uint32_t joint_role; /* Among the scene's joints, or TAC_NONE. */
     uint32_t name;       /* Of a query: its offset in the script's texts. Otherwise TAC_NONE. */
-    tac_span ignore;     /* In the script's roles. */
+    tac_excerpt ignore;  /* In the script's roles. */
     float ago;           /* Ticks that a query looks back. */
     tac_find find;       /* TAC_NONE for the query's default. */
     tac_repeat repeat;   /* Of a batch of rays, like the next two. */
@@ -97,8 +97,8 @@ typedef struct tac_full_action {
 
 typedef struct tac_script {
     TAC_ARRAY(tac_action) actions;
-    tac_bytes packed;
-    tac_bytes texts;
+    tac_chars packed;
+    tac_chars texts;
     tac_indices roles;
     tac_action_values defaults;
 } tac_script;

@@ -3,7 +3,7 @@
 
 #include "node/gateway/access.h"
 #include "node/replication/client_record.h"
-#include "node/replication/grid.h"
+#include "node/replication/hash_grid.h"
 #include "node/replication/wire.h"
 #include "support/random.h"
 #include "support/test.h"
@@ -72,17 +72,17 @@ static tac_extent random_extent(random_source *random) {
 
 TEST(the_grid_finds_exactly_what_is_within_reach_whatever_the_sizes) {
     enum { COUNT = 600 };
-    tac_grid grid = {.cell_size = 10};
+    tac_hash_grid grid = {.cell_size = 10};
     tac_indices found = {0};
     random_source random = {2};
     unsigned total = 0;
     for (int round = 0; round < 4000; round++) {
         uint32_t index = random_below(&random, COUNT);
-        if (round % 5 == 0) tac_grid_remove(&grid, index);
-        if (round % 5 != 0) EXPECT(tac_grid_place(&grid, index, random_extent(&random)));
+        if (round % 5 == 0) tac_hash_grid_remove(&grid, index);
+        if (round % 5 != 0) EXPECT(tac_hash_grid_place(&grid, index, random_extent(&random)));
         tac_extent around = random_extent(&random);
         found.count = 0;
-        EXPECT(tac_grid_search(&grid, &around, 6, &found));
+        EXPECT(tac_hash_grid_search(&grid, &around, 6, &found));
         unsigned times[COUNT] = {0};
         for (uint32_t i = 0; i < found.count; i++) times[found.items[i]]++;
         for (uint32_t i = 0; i < COUNT; i++)
@@ -91,9 +91,9 @@ TEST(the_grid_finds_exactly_what_is_within_reach_whatever_the_sizes) {
         total += found.count;
     }
     EXPECT(total > 10000);
-    for (uint32_t i = 0; i < COUNT; i++) tac_grid_remove(&grid, i);
+    for (uint32_t i = 0; i < COUNT; i++) tac_hash_grid_remove(&grid, i);
     assert_int_equal(grid.first_in_cell.count, 0);
-    tac_grid_release(&grid);
+    tac_hash_grid_release(&grid);
     TAC_RELEASE(TAC_HEAP, found);
 }
 

@@ -177,12 +177,12 @@ static void take_items(tac_region *region, tac_span items, uint32_t sender) {
     }
 }
 
-void tac_code_interest(tac_codec *codec, tac_interest *interest) {
+void tac_code_interest(tac_codec *codec, tac_region_interest *interest) {
     tac_code_area(codec, &interest->area);
     tac_code_bool(codec, &interest->watched);
 }
 
-static bool interest_equals(const tac_interest *a, const tac_interest *b) {
+static bool interest_equals(const tac_region_interest *a, const tac_region_interest *b) {
     return area_equals(a->area, b->area) && a->watched == b->watched;
 }
 
@@ -190,7 +190,8 @@ static bool is_silent(const tac_region *region, const tac_neighbour *neighbour) 
     return neighbour->unanswered >= SILENT_SECONDS * region->tick_rate + 2;
 }
 
-static void hear_from(tac_region *region, tac_neighbour *neighbour, tac_interest theirs, bool wants_answer) {
+static void hear_from(tac_region *region, tac_neighbour *neighbour, tac_region_interest theirs,
+                      bool wants_answer) {
     if (is_silent(region, neighbour) || !area_equals(theirs.area, neighbour->theirs.area))
         region->must_review = true;
     neighbour->theirs = theirs;
@@ -208,7 +209,7 @@ static void settle_proxy(tac_region *region, tac_entity *proxy, uint32_t index, 
 
 void tac_notes_take(tac_region *region, const tac_letter *letter) {
     tac_codec reader = codec_reader(TAC_HEAP, letter->payload);
-    tac_interest theirs = {0};
+    tac_region_interest theirs = {0};
     bool has_news = false;
     tac_span endings = {0}, updates = {0};
     tac_import shown = {.residence = TAC_RESIDENCE_PROXY, .settle = settle_proxy, .context = letter};

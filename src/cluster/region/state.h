@@ -54,19 +54,19 @@ typedef struct tac_standing {
 } tac_standing;
 
 /* Where a region wants proxies, and whether it has clients, who want contacts too. */
-typedef struct tac_interest {
+typedef struct tac_region_interest {
     tac_area area;
     bool watched;
-} tac_interest;
+} tac_region_interest;
 
 typedef TAC_ARRAY(tac_id) tac_id_list;
 
 typedef struct tac_neighbour {
-    tac_interest theirs, told; /* `told` is ours, as they last heard it */
-    bool founded;              /* a note has come from them */
-    uint32_t unanswered;       /* notes with news that they have had since their last */
-    uint64_t answer_tick;      /* by which they must hear that we are alive, or 0 */
-    tac_buffer unsent_mail;    /* for entities that they have yet to enter in the directory */
+    tac_region_interest theirs, told; /* `told` is ours, as they last heard it */
+    bool founded;                     /* a note has come from them */
+    uint32_t unanswered;              /* notes with news that they have had since their last */
+    uint64_t answer_tick;             /* by which they must hear that we are alive, or 0 */
+    tac_buffer unsent_mail;           /* for entities that they have yet to enter in the directory */
 
     /* These last for one tick. The first three become a note. */
     tac_buffer endings, updates;
@@ -107,7 +107,7 @@ struct tac_region {
 
     /* A checkpoint holds these. */
     uint64_t inbox_taken, ids_made;
-    tac_interest interest;
+    tac_region_interest interest;
     tac_neighbour neighbours[TAC_MAX_REGIONS]; /* every other region is one */
     TAC_ARRAY(tac_standing) standings;
     TAC_ARRAY(tac_expectation) expectations;
@@ -157,7 +157,7 @@ static inline bool region_got_memory(tac_region *region, bool got) {
 
 /* Writes the format, or refuses a later one. */
 void tac_code_format(tac_codec *codec);
-void tac_code_interest(tac_codec *codec, tac_interest *interest);
+void tac_code_interest(tac_codec *codec, tac_region_interest *interest);
 void tac_code_region(tac_codec *codec, const tac_region *region, uint32_t *number);
 
 static inline tac_regions only(uint32_t region) {

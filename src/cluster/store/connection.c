@@ -66,7 +66,7 @@ void tac_redis_destroy(tac_redis *redis) {
 }
 
 /* A test that takes a safeguard away also lifts the checks that would stop the damage short of the audit. */
-static tac_redis_result queue_script(tac_link *link, tac_script script) {
+static tac_redis_result queue_script(tac_link *link, tac_redis_script script) {
     const char *parts[] = {SCRIPTS[script].first_line,
                            (const char *)COMMON,
                            tac_safeguard("token") ? NULL : "fence = function() end\n",
@@ -93,7 +93,7 @@ tac_redis_result tac_redis_connect(tac_redis *redis) {
     snprintf(redis->token, sizeof redis->token, "none");
     TAC_REDIS_TRY(tac_link_connect(link));
     for (int script = 0; script < TAC_SCRIPT_COUNT; script++)
-        TAC_REDIS_TRY(queue_script(link, (tac_script)script));
+        TAC_REDIS_TRY(queue_script(link, (tac_redis_script)script));
     for (int script = 0; script < TAC_SCRIPT_COUNT; script++) {
         TAC_REDIS_TRY(tac_link_receive(link, REDIS_REPLY_STRING, &redis->reply));
         snprintf(redis->digests[script], TAC_DIGEST_SIZE, "%s", redis->reply->str);
@@ -101,7 +101,7 @@ tac_redis_result tac_redis_connect(tac_redis *redis) {
     return TAC_REDIS_OK;
 }
 
-void tac_redis_begin_script(tac_redis *redis, tac_script script, uint32_t further_keys) {
+void tac_redis_begin_script(tac_redis *redis, tac_redis_script script, uint32_t further_keys) {
     tac_link_begin(&redis->link, "EVALSHA");
     tac_link_add_text(&redis->link, redis->digests[script]);
     tac_link_add_number(&redis->link, 1 + further_keys);

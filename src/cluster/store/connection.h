@@ -3,7 +3,7 @@
 
 #include "cluster/store/link.h"
 
-typedef enum tac_script {
+typedef enum tac_redis_script {
     TAC_SCRIPT_ACQUIRE,
     TAC_SCRIPT_RENEW,
     TAC_SCRIPT_RELEASE,
@@ -11,7 +11,7 @@ typedef enum tac_script {
     TAC_SCRIPT_COMMIT,
     TAC_SCRIPT_SURVEY,
     TAC_SCRIPT_COUNT
-} tac_script;
+} tac_redis_script;
 
 enum { TAC_DIGEST_SIZE = 41, TAC_TOKEN_SIZE = 33, TAC_WARNING_SIZE = 640 };
 
@@ -36,4 +36,4 @@ struct tac_redis {
 tac_redis_result tac_redis_connect(tac_redis *redis);
 
 /* Begins a request. The first of its keys, which this adds, is the table of regions. */
-void tac_redis_begin_script(tac_redis *redis, tac_script script, uint32_t further_keys);
+void tac_redis_begin_script(tac_redis *redis, tac_redis_script script, uint32_t further_keys);

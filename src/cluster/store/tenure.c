@@ -72,7 +72,7 @@ static void add_tenure(tac_redis *redis) {
     tac_link_add_number(&redis->link, redis->lease_ms);
 }
 
-static tac_redis_result run_plain_script(tac_redis *redis, tac_script script) {
+static tac_redis_result run_plain_script(tac_redis *redis, tac_redis_script script) {
     tac_redis_begin_script(redis, script, 0);
     add_tenure(redis);
     return tac_link_call(&redis->link, REDIS_REPLY_INTEGER, &redis->reply);

@@ -70,7 +70,7 @@ static void deliver_bulletin(tac_server *server, tac_bulletin *bulletin) {
     }
 }
 
-static void enter_era(tac_server *server, const tac_era *era) {
+static void enter_era(tac_server *server, const tac_gateway_era *era) {
     if (server->era == era->number) return;
     close_up_to(server, era->last_connection, era->reason);
     tac_relay_release(&server->relay);

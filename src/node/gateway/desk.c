@@ -195,7 +195,7 @@ void tac_desk_admit(tac_desk *desk, uint64_t connection, tac_id player, uint64_t
 
 static void begin_era(tac_desk *desk, tac_goodbye reason) {
     forget_everything(desk);
-    desk->era = (tac_era){desk->era.number + 1, desk->last_connection, reason};
+    desk->era = (tac_gateway_era){desk->era.number + 1, desk->last_connection, reason};
     tac_exchange_set_era(desk->exchange, desk->era);
 }
 

@@ -18,7 +18,7 @@ typedef struct tac_visitor {
 typedef struct tac_desk {
     tac_exchange *exchange;
     tac_observer observer;
-    tac_era era;
+    tac_gateway_era era;
     uint64_t last_connection;
 
     TAC_ARRAY(tac_visitor) visitors;

@@ -69,7 +69,7 @@ void tac_exchange_add_bulletin(tac_exchange *exchange, tac_bulletin *bulletin) {
     if (!has_room) tac_bulletin_discard(bulletin);
 }
 
-void tac_exchange_set_era(tac_exchange *exchange, tac_era era) {
+void tac_exchange_set_era(tac_exchange *exchange, tac_gateway_era era) {
     pthread_mutex_lock(&exchange->lock);
     exchange->dispatch.era = era;
     exchange->is_broken = false;

@@ -29,16 +29,16 @@ typedef struct tac_notes {
 } tac_notes;
 
 /* The latest start afresh. */
-typedef struct tac_era {
+typedef struct tac_gateway_era {
     uint64_t number;
     uint64_t last_connection; /* that it closes */
     tac_goodbye reason;
-} tac_era;
+} tac_gateway_era;
 
 /* From the tick thread to the gateway's. Who takes it frees the bulletins and the buffers. */
 typedef struct tac_dispatch {
     tac_bulletin *bulletins;
-    tac_era era;
+    tac_gateway_era era;
     tac_buffer regions;   /* the fields of a new REGIONS record, or nothing */
     tac_buffer node_urls; /* with it: those of the cluster's nodes, each ended by a zero */
     bool stops;
@@ -63,7 +63,7 @@ bool tac_exchange_post(tac_exchange *exchange, const tac_note *note);
 void tac_exchange_take_notes(tac_exchange *exchange, tac_notes *notes);
 
 void tac_exchange_add_bulletin(tac_exchange *exchange, tac_bulletin *bulletin);
-void tac_exchange_set_era(tac_exchange *exchange, tac_era era);
+void tac_exchange_set_era(tac_exchange *exchange, tac_gateway_era era);
 
 /* Takes over both buffers. */
 void tac_exchange_set_regions(tac_exchange *exchange, tac_buffer regions, tac_buffer node_urls);

@@ -14,14 +14,14 @@ void tac_interest_end_view(tac_interest *interest, uint32_t viewer) {
     tac_viewer *ended = &interest->viewers.items[viewer];
     TAC_RELEASE(TAC_HEAP, ended->near);
     tac_map_release(&ended->near_by_slot);
-    tac_grid_remove(&interest->viewer_places, viewer);
+    tac_hash_grid_remove(&interest->viewer_places, viewer);
     ended->connection = 0;
 }
 
 void tac_interest_release(tac_interest *interest) {
     for (uint32_t i = 0; i < interest->viewers.count; i++) tac_interest_end_view(interest, i);
-    tac_grid_release(&interest->entity_places);
-    tac_grid_release(&interest->viewer_places);
+    tac_hash_grid_release(&interest->entity_places);
+    tac_hash_grid_release(&interest->viewer_places);
     TAC_RELEASE(TAC_HEAP, interest->parents);
     TAC_RELEASE(TAC_HEAP, interest->viewers);
     TAC_RELEASE(TAC_HEAP, interest->moves);
@@ -55,7 +55,8 @@ static bool move_entity(tac_interest *interest, uint32_t slot, tac_extent to) {
         if (!resized && !has_strayed(interest, from->centre, to.centre, 1)) return true;
         move.from = *from;
     }
-    return TAC_APPEND(TAC_HEAP, interest->moves, move) && tac_grid_place(&interest->entity_places, slot, to);
+    return TAC_APPEND(TAC_HEAP, interest->moves, move) &&
+           tac_hash_grid_place(&interest->entity_places, slot, to);
 }
 
 bool tac_interest_place(tac_interest *interest, uint32_t slot, tac_extent extent, uint32_t parent) {
@@ -147,12 +148,12 @@ static zone zone_of(const tac_interest *interest, uint32_t viewer, const tac_ext
                                           : ZONE_OUTSIDE;
 }
 
-static const tac_indices *search(const judging_state *judging, const tac_grid *grid, const tac_extent *extent,
-                                 double radii) {
+static const tac_indices *search(const judging_state *judging, const tac_hash_grid *grid,
+                                 const tac_extent *extent, double radii) {
     tac_interest *interest = judging->interest;
     interest->found.count = 0;
     bulletin_require(judging->bulletin,
-                     tac_grid_search(grid, extent, radii * interest->radius, &interest->found));
+                     tac_hash_grid_search(grid, extent, radii * interest->radius, &interest->found));
     return &interest->found;
 }
 
@@ -161,7 +162,7 @@ static void move_viewer(const judging_state *judging, uint32_t index, tac_positi
     const tac_extent *from = grid_extent(&interest->viewer_places, index);
     if (from && !has_strayed(interest, from->centre, to, 1)) return;
     tac_extent place = {.centre = to};
-    bulletin_require(judging->bulletin, tac_grid_place(&interest->viewer_places, index, place));
+    bulletin_require(judging->bulletin, tac_hash_grid_place(&interest->viewer_places, index, place));
     if (judging->bulletin->failed) return;
 
     tac_viewer *viewer = &interest->viewers.items[index];
@@ -225,7 +226,7 @@ static void forget_entity(const judging_state *judging, uint32_t slot) {
         uint32_t near = tac_map_find(&viewer->near_by_slot, slot);
         if (near != TAC_NONE) remove_near(viewer, near);
     }
-    tac_grid_remove(&interest->entity_places, slot);
+    tac_hash_grid_remove(&interest->entity_places, slot);
 }
 
 /* Entities have their new places by now, and viewers take theirs first. So each pair is judged by final

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "node/replication/bulletin.h"
-#include "node/replication/grid.h"
+#include "node/replication/hash_grid.h"
 
 /* An entity within a viewer's range, hidden or not. */
 typedef struct tac_near_entity {
@@ -38,7 +38,7 @@ typedef struct tac_entity_move {
 
 typedef struct tac_interest {
     double radius;
-    tac_grid entity_places, viewer_places;
+    tac_hash_grid entity_places, viewer_places;
     tac_indices parents; /* by slot */
     TAC_ARRAY(tac_viewer) viewers;
     TAC_ARRAY(tac_entity_move) moves; /* since the last bulletin */

@@ -9,7 +9,7 @@
 enum {
     TAC_COLOUR_COUNT = 32,
     TAC_NO_COLOUR = TAC_COLOUR_COUNT,
-    TAC_SPARE_MANIFOLD = 0 /* belongs to no pair, so a zero stands for none */
+    TAC_NO_MANIFOLD = 0 /* belongs to no pair, so a zero stands for none */
 };
 
 /* All that forming batches needs, so that it reads no manifold. */

@@ -24,7 +24,7 @@ static uint32_t *bucket_of(const tac_joints *joints, tac_id id) {
 /* What points at the joint with this id, or else the end of its bucket. */
 static uint32_t *link_to(const tac_joints *joints, tac_id id) {
     uint32_t *link = bucket_of(joints, id);
-    while (*link != TAC_SPARE_JOINT && !tac_id_equal(joints->records.items[*link].spec.id, id)) {
+    while (*link != TAC_NO_JOINT && !tac_id_equal(joints->records.items[*link].spec.id, id)) {
         link = &joints->records.items[*link].next_in_bucket;
     }
     return link;
@@ -33,7 +33,7 @@ static uint32_t *link_to(const tac_joints *joints, tac_id id) {
 tac_joint *tac_joints_find(const tac_physics *physics, tac_id id) {
     if (physics->joints.count == 0) return NULL;
     uint32_t index = *link_to(&physics->joints, id);
-    return index == TAC_SPARE_JOINT ? NULL : joint_at(physics, index);
+    return index == TAC_NO_JOINT ? NULL : joint_at(physics, index);
 }
 
 static void file_by_id(tac_joints *joints, uint32_t index) {
@@ -71,7 +71,7 @@ tac_status tac_joints_reserve(tac_physics *physics, uint32_t more) {
 static uint32_t take_record(tac_joints *joints) {
     if (joints->records.count == 0) *TAC_PUSH(joints->records) = (tac_joint){.slots = {TAC_NONE, TAC_NONE}};
     uint32_t index = joints->first_free;
-    if (index == TAC_SPARE_JOINT) return joints->records.count++;
+    if (index == TAC_NO_JOINT) return joints->records.count++;
     joints->first_free = joints->records.items[index].next_in_bucket;
     return index;
 }

@@ -61,7 +61,7 @@ typedef struct tac_joint {
 } tac_joint;
 
 /* No joint has this record, so a zero stands for none. */
-enum { TAC_SPARE_JOINT = 0 };
+enum { TAC_NO_JOINT = 0 };
 
 static inline bool joint_drives(const tac_joint_spec *spec) {
     return spec->motor.speed != 0 && spec->motor.max_force > 0;

@@ -30,7 +30,7 @@ static void read_joints(tac_physics *physics, tac_codec *reader, uint32_t count)
         !tac_codec_got_memory(reader, tac_joints_reserve(physics, count) == TAC_OK))
         return;
     const tac_joint unused = {.slots = {TAC_NONE, TAC_NONE}};
-    *TAC_PUSH(joints->records) = unused; /* the spare */
+    *TAC_PUSH(joints->records) = unused; /* TAC_NO_JOINT */
     for (uint32_t i = 0; i < count && codec_is_sound(reader); i++) {
         bool used = false;
         tac_code_bool(reader, &used);
@@ -109,7 +109,7 @@ static void code_free(tac_physics *physics, tac_codec *codec) {
         }
         link = &joint_at(physics, *link)->next_in_bucket;
     }
-    *link = TAC_SPARE_JOINT;
+    *link = TAC_NO_JOINT;
 }
 
 void tac_code_joint_caches(tac_physics *physics, tac_codec *codec) {

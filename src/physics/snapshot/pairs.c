@@ -88,9 +88,8 @@ static void enrol(tac_physics *physics, tac_codec *reader, const tac_pair *pair,
     uint32_t place = manifold->listed;
     tac_listed_manifold *listed = physics->manifolds.listed.items;
     bool awake = awake_index(physics, pair->slots[0]) != 0;
-    bool fits = awake
-                    ? place < physics->manifolds.listed.count && listed[place].manifold == TAC_SPARE_MANIFOLD
-                    : place == TAC_NONE;
+    bool fits = awake ? place < physics->manifolds.listed.count && listed[place].manifold == TAC_NO_MANIFOLD
+                      : place == TAC_NONE;
     if (tac_codec_require(reader, fits, "a manifold is listed wrongly") && awake)
         listed[place] =
             (tac_listed_manifold){index, {pair->slots[0], pair->slots[1]}, manifold->kind, manifold->colour};
@@ -198,7 +197,7 @@ void tac_code_pair_caches(tac_physics *physics, tac_codec *codec) {
     tac_codec_require(codec, edges == 2 * physics->pairs.count && free_list_is_whole(&physics->pairs),
                       "a pair is on no list");
     for (uint32_t place = 0; place < listed; place++)
-        tac_codec_require(codec, manifolds->listed.items[place].manifold != TAC_SPARE_MANIFOLD,
+        tac_codec_require(codec, manifolds->listed.items[place].manifold != TAC_NO_MANIFOLD,
                           "a listed manifold is missing");
     tac_codec_got_memory(codec,
                          TAC_RESERVE(physics->allocator, manifolds->listed, manifolds->records.capacity));

@@ -40,19 +40,19 @@ static void state_mistake(const tac_piece *piece, const json_error_t *error, tac
 }
 
 /* The text with a stand-in for each table. */
-static bool write_outline(const tac_piece *piece, tac_bytes *outline) {
+static bool write_outline(const tac_piece *piece, tac_chars *outline) {
     uint32_t copied = 0;
     for (uint32_t i = 0; i < piece->tables.count; i++) {
         tac_piece_table table = piece->tables.items[i];
         char stand_in[STAND_IN_SIZE + 1];
         (void)snprintf(stand_in, sizeof stand_in, STAND_IN_FORMAT, i);
-        if (bytes_append(outline, piece->text.items + copied, table.start - copied) == TAC_NONE ||
-            bytes_append(outline, stand_in, STAND_IN_SIZE) == TAC_NONE) {
+        if (chars_append(outline, piece->text.items + copied, table.start - copied) == TAC_NONE ||
+            chars_append(outline, stand_in, STAND_IN_SIZE) == TAC_NONE) {
             return false;
         }
         copied = table.end;
     }
-    return bytes_append(outline, piece->text.items + copied, piece->text.count - copied) != TAC_NONE;
+    return chars_append(outline, piece->text.items + copied, piece->text.count - copied) != TAC_NONE;
 }
 
 /* From an offset in the outline to the same place in the text. */
@@ -69,7 +69,7 @@ static int offset_in_text(const tac_piece *piece, int offset) {
 static json_t *parse(const tac_piece *piece, json_error_t *error) {
     if (piece->tables.count == 0)
         return tac_json_load(piece->text.items, piece->text.count, PARSE_FLAGS, error);
-    tac_bytes outline = {0};
+    tac_chars outline = {0};
     json_t *value = NULL;
     *error = (json_error_t){0};
     if (write_outline(piece, &outline))

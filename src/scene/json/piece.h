@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-#include "scene/heap.h"
+#include "scene/chars.h"
 #include "scene/reading/fault.h"
 
 typedef struct tac_line_start {
@@ -20,7 +20,7 @@ typedef struct tac_piece_table {
 } tac_piece_table;
 
 typedef struct tac_piece {
-    tac_bytes text;                  /* Not ended by a zero. */
+    tac_chars text;                  /* Not ended by a zero. */
     TAC_ARRAY(tac_line_start) lines; /* By rising offset. The first is at offset 0. */
     TAC_ARRAY(tac_piece_table) tables;
 } tac_piece;

@@ -118,7 +118,7 @@ static bool blame_earlier_mistake(tac_scanner *scanner) {
 }
 
 static bool append(tac_scanner *scanner, int32_t character) {
-    tac_bytes *text = &scanner->piece.text;
+    tac_chars *text = &scanner->piece.text;
     uint32_t limit = scanner->has_compound ? TAC_MAX_COMPOUND_PIECE_SIZE : TAC_MAX_PIECE_SIZE;
     if (!scanner->in_table && text->count - scanner->table_bytes >= limit) {
         blame_earlier_mistake(scanner);
@@ -166,7 +166,7 @@ static bool copy_string(tac_scanner *scanner) {
 }
 
 static bool copy_word(tac_scanner *scanner) {
-    const tac_bytes *copied = &scanner->piece.text;
+    const tac_chars *copied = &scanner->piece.text;
     /* "1 2" must not become 12. */
     if (copied->count > 0 && !is_punctuation(copied->items[copied->count - 1]) && !append(scanner, ' ')) {
         return false;
@@ -190,7 +190,7 @@ typedef struct open_brackets {
 } open_brackets;
 
 /* Whether the value that comes next is under this key, which is given with its quotes and colon. */
-static bool follows(const tac_bytes *text, const char *key) {
+static bool follows(const tac_chars *text, const char *key) {
     size_t size = strlen(key);
     return text->count >= size && memcmp(text->items + text->count - size, key, size) == 0;
 }
@@ -198,7 +198,7 @@ static bool follows(const tac_bytes *text, const char *key) {
 /* Looks out for tables. The same keys in an entity's data are the game's own. */
 static bool follow_shape(tac_scanner *scanner, open_brackets *open) {
     tac_piece *piece = &scanner->piece;
-    const tac_bytes *text = &piece->text;
+    const tac_chars *text = &piece->text;
     bool is_children = follows(text, "\"children\":");
     if (!follows(text, ":") || follows(text, "\"entity\":") || follows(text, "\"shape\":") || is_children) {
         scanner->has_compound |= is_children;

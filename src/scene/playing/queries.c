@@ -29,7 +29,7 @@ static tac_status answer_with_hits(tac_scene *scene, const tac_full_action *acti
 }
 
 /* Leaves their ids in the scene's scratch. */
-static tac_status list_ignored(tac_scene *scene, tac_span ignore) {
+static tac_status list_ignored(tac_scene *scene, tac_excerpt ignore) {
     if (!TAC_RESERVE(TAC_HEAP, scene->ignored, ignore.count)) return TAC_ERR_MEMORY;
     for (uint32_t i = 0; i < ignore.count; i++) {
         scene->ignored.items[i] = cast_id(&scene->cast, scene->script.roles.items[ignore.start + i]);

@@ -2,7 +2,7 @@
 #include "scene/playing/reports.h"
 
 tac_status tac_reports_add(tac_reports *reports, const tac_action *action, tac_report report) {
-    uint32_t text = bytes_append_text(&reports->texts, report.text);
+    uint32_t text = chars_append_text(&reports->texts, report.text);
     if (text == TAC_NONE || !TAC_RESERVE_ONE(TAC_HEAP, reports->kept)) return TAC_ERR_MEMORY;
     report.action_index = action->index;
     report.line = action->line;

@@ -14,7 +14,7 @@ typedef struct tac_kept_report {
 typedef struct tac_reports {
     TAC_ARRAY(tac_kept_report) kept;
     TAC_ARRAY(tac_scene_hit) hits;
-    tac_bytes texts;
+    tac_chars texts;
 } tac_reports;
 
 /* Keeps a report on an action, with a copy of its text. Its hits are the last `hit_count` that were pushed.

@@ -125,7 +125,7 @@ static char *compact_text(const json_t *value) {
     }
 }
 
-static bool keep_data(tac_reading *reading, const char *text, tac_span *data) {
+static bool keep_data(tac_reading *reading, const char *text, tac_excerpt *data) {
     size_t size = strlen(text);
     if (size > TAC_MAX_DATA_SIZE) {
         return tac_refuse(reading->fault, "has %zu bytes as compact JSON, past the limit of %d (64 KiB)",
@@ -136,7 +136,7 @@ static bool keep_data(tac_reading *reading, const char *text, tac_span *data) {
         return tac_refuse(reading->fault, "is %d levels deep, past the limit of %d", depth,
                           TAC_MAX_DATA_DEPTH);
     }
-    *data = (tac_span){bytes_append(&reading->script->texts, text, size), (uint32_t)size};
+    *data = (tac_excerpt){chars_append(&reading->script->texts, text, size), (uint32_t)size};
     return data->start != TAC_NONE || tac_fault_out_of_memory(reading->fault);
 }
 

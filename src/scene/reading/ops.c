@@ -18,7 +18,7 @@ static bool read_query_name(tac_reading *reading, const json_t *value, const tac
     const char *name = tac_name_of(reading, value);
     if (!name) return false;
     uint32_t *offset = field;
-    *offset = bytes_append_text(&reading->script->texts, name);
+    *offset = chars_append_text(&reading->script->texts, name);
     return *offset != TAC_NONE || tac_fault_out_of_memory(reading->fault);
 }
 
@@ -46,7 +46,7 @@ static bool read_roles(tac_reading *reading, const json_t *value, const tac_key 
     tac_indices *roles = &reading->script->roles;
     size_t count = json_array_size(value);
     if (!TAC_RESERVE(TAC_HEAP, *roles, roles->count + count)) return tac_fault_out_of_memory(reading->fault);
-    *(tac_span *)field = (tac_span){roles->count, (uint32_t)count};
+    *(tac_excerpt *)field = (tac_excerpt){roles->count, (uint32_t)count};
     for (size_t i = 0; i < count; i++) {
         if (!tac_read_role(reading, json_array_get(value, i), key, TAC_PUSH(*roles))) {
             return tac_fault_in_item(reading->fault, i);

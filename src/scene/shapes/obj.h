@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "scene/heap.h"
+#include "scene/chars.h"
 #include "scene/reading/fault.h"
 
 /* Starts as all zeros. */

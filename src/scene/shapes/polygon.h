@@ -1,7 +1,7 @@
 /* Cutting a polygon, convex or not, into triangles. */
 #pragma once
 
-#include "scene/heap.h"
+#include "scene/chars.h"
 
 /* Pushes the indices of count - 2 triangles, for which there must be room, wound as the polygon is. One that
  * crosses itself or has no area gets as many, though they may not cover it. False without memory.

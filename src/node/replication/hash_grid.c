@@ -1,4 +1,4 @@
-#include "node/replication/grid.h"
+#include "node/replication/hash_grid.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@ static const double OVERHANG = 1.0 / 8;
 /* Farther cells count as this one, so that any position has a cell. */
 static const double LAST_CELL = 1e15;
 
-static double cell_size_at(const tac_grid *grid, int level) {
+static double cell_size_at(const tac_hash_grid *grid, int level) {
     return grid->cell_size * (double)(1U << level);
 }
 
@@ -24,14 +24,14 @@ static uint64_t key_of(int level, int64_t x, int64_t y, int64_t z) {
     return hash_word(hash_word(hash_word(key, (uint64_t)x), (uint64_t)y), (uint64_t)z);
 }
 
-static uint64_t key_at(const tac_grid *grid, int level, tac_position at) {
+static uint64_t key_at(const tac_hash_grid *grid, int level, tac_position at) {
     double size = cell_size_at(grid, level);
     return key_of(level, cell_along(at.x, size), cell_along(at.y, size), cell_along(at.z, size));
 }
 
-void tac_grid_remove(tac_grid *grid, uint32_t index) {
+void tac_hash_grid_remove(tac_hash_grid *grid, uint32_t index) {
     if (!grid_extent(grid, index)) return;
-    tac_grid_item *items = grid->items.items, *item = &items[index];
+    tac_hash_grid_item *items = grid->items.items, *item = &items[index];
     if (item->next != TAC_NONE) items[item->next].previous = item->previous;
     if (item->previous != TAC_NONE) {
         items[item->previous].next = item->next;
@@ -44,22 +44,22 @@ void tac_grid_remove(tac_grid *grid, uint32_t index) {
     item->placed = false;
 }
 
-bool tac_grid_place(tac_grid *grid, uint32_t index, tac_extent extent) {
+bool tac_hash_grid_place(tac_hash_grid *grid, uint32_t index, tac_extent extent) {
     if (!TAC_EXTEND(TAC_HEAP, grid->items, index + 1)) return false;
     double largest = fmaxf(extent.half.x, fmaxf(extent.half.y, extent.half.z));
     uint8_t level = 0;
-    while (level + 1 < TAC_GRID_LEVELS && largest > OVERHANG * cell_size_at(grid, level)) level++;
+    while (level + 1 < TAC_HASH_GRID_LEVELS && largest > OVERHANG * cell_size_at(grid, level)) level++;
     uint64_t key = key_at(grid, level, extent.centre);
 
-    tac_grid_item *item = &grid->items.items[index];
+    tac_hash_grid_item *item = &grid->items.items[index];
     if (item->placed && key == key_at(grid, item->level, item->extent.centre)) {
         item->extent = extent;
         return true;
     }
-    tac_grid_remove(grid, index);
+    tac_hash_grid_remove(grid, index);
     uint32_t first = tac_map_find(&grid->first_in_cell, key);
     if (!tac_map_put(&grid->first_in_cell, key, index)) return false;
-    *item = (tac_grid_item){
+    *item = (tac_hash_grid_item){
         .extent = extent, .level = level, .placed = true, .next = first, .previous = TAC_NONE};
     if (first != TAC_NONE) grid->items.items[first].previous = index;
     grid->level_counts[level]++;
@@ -67,14 +67,14 @@ bool tac_grid_place(tac_grid *grid, uint32_t index, tac_extent extent) {
 }
 
 typedef struct grid_search {
-    const tac_grid *grid;
+    const tac_hash_grid *grid;
     const tac_extent *extent;
     double reach;
     tac_indices *found;
 } grid_search;
 
 static void consider(const grid_search *search, int level, uint32_t index) {
-    const tac_grid_item *item = &search->grid->items.items[index];
+    const tac_hash_grid_item *item = &search->grid->items.items[index];
     if (!item->placed || item->level != level) return;
     /* No branch, as none could be predicted. */
     tac_indices *found = search->found;
@@ -83,7 +83,7 @@ static void consider(const grid_search *search, int level, uint32_t index) {
 }
 
 static void search_cell(const grid_search *search, int level, uint64_t key) {
-    const tac_grid *grid = search->grid;
+    const tac_hash_grid *grid = search->grid;
     for (uint32_t i = tac_map_find(&grid->first_in_cell, key); i != TAC_NONE; i = grid->items.items[i].next)
         consider(search, level, i);
 }
@@ -112,15 +112,16 @@ static void search_level(const grid_search *search, int level) {
     }
 }
 
-bool tac_grid_search(const tac_grid *grid, const tac_extent *extent, double reach, tac_indices *found) {
+bool tac_hash_grid_search(const tac_hash_grid *grid, const tac_extent *extent, double reach,
+                          tac_indices *found) {
     if (!TAC_RESERVE(TAC_HEAP, *found, (size_t)found->count + grid->items.count + 1)) return false;
-    for (int level = 0; level < TAC_GRID_LEVELS; level++) {
+    for (int level = 0; level < TAC_HASH_GRID_LEVELS; level++) {
         if (grid->level_counts[level] > 0) search_level(&(grid_search){grid, extent, reach, found}, level);
     }
     return true;
 }
 
-void tac_grid_release(tac_grid *grid) {
+void tac_hash_grid_release(tac_hash_grid *grid) {
     TAC_RELEASE(TAC_HEAP, grid->items);
     tac_map_release(&grid->first_in_cell);
     memset(grid->level_counts, 0, sizeof grid->level_counts);

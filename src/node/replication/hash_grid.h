@@ -13,38 +13,39 @@ typedef struct tac_extent {
     tac_vec3 half;
 } tac_extent;
 
-typedef struct tac_grid_item {
+typedef struct tac_hash_grid_item {
     tac_extent extent;
     uint8_t level;
     bool placed;
     uint32_t next, previous; /* in its cell */
-} tac_grid_item;
+} tac_hash_grid_item;
 
 /* Enough for the largest shape over the smallest view. */
-enum { TAC_GRID_LEVELS = 24 };
+enum { TAC_HASH_GRID_LEVELS = 24 };
 
 /* Set `cell_size`, in metres, and leave the rest zero. Items are named by the caller's small indices. */
-typedef struct tac_grid {
+typedef struct tac_hash_grid {
     double cell_size;
-    TAC_ARRAY(tac_grid_item) items;
+    TAC_ARRAY(tac_hash_grid_item) items;
     tac_map first_in_cell;
-    uint32_t level_counts[TAC_GRID_LEVELS];
-} tac_grid;
+    uint32_t level_counts[TAC_HASH_GRID_LEVELS];
+} tac_hash_grid;
 
 /* Adds or moves an item. False if out of memory; it is then in no cell. */
-bool tac_grid_place(tac_grid *grid, uint32_t index, tac_extent extent);
+bool tac_hash_grid_place(tac_hash_grid *grid, uint32_t index, tac_extent extent);
 
 /* The item need not be there. */
-void tac_grid_remove(tac_grid *grid, uint32_t index);
+void tac_hash_grid_remove(tac_hash_grid *grid, uint32_t index);
 
 /* Appends the items that are within `reach` of the extent, in no order. False if out of memory. */
-bool tac_grid_search(const tac_grid *grid, const tac_extent *extent, double reach, tac_indices *found);
+bool tac_hash_grid_search(const tac_hash_grid *grid, const tac_extent *extent, double reach,
+                          tac_indices *found);
 
 /* Leaves it empty and ready for use. */
-void tac_grid_release(tac_grid *grid);
+void tac_hash_grid_release(tac_hash_grid *grid);
 
 /* NULL if the item is not there. */
-static inline const tac_extent *grid_extent(const tac_grid *grid, uint32_t index) {
+static inline const tac_extent *grid_extent(const tac_hash_grid *grid, uint32_t index) {
     return index < grid->items.count && grid->items.items[index].placed ? &grid->items.items[index].extent
                                                                         : NULL;
 }
