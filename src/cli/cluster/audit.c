@@ -2,10 +2,10 @@
 #include "cluster/store/audit.h"
 
 #include <inttypes.h>
-#include <time.h>
 
 #include "cli/cluster/cluster.h"
 #include "cli/escape.h"
+#include "support/pace.h"
 
 /* Each look holds up the regions, so the pauses between them double. They come to 32 s. */
 enum { FIRST_PAUSE_MS = 250, MAX_LOOKS = 8 };
@@ -63,9 +63,9 @@ static bool is_worth_another_look(const tac_audit *audit) {
 exit_status run_audit(tac_redis *redis, bool as_json) {
     tac_audit audit = {0};
     tac_redis_result result = tac_audit_look(&audit, redis);
-    for (long pause_ms = FIRST_PAUSE_MS; result == TAC_REDIS_OK && is_worth_another_look(&audit);
+    for (uint64_t pause_ms = FIRST_PAUSE_MS; result == TAC_REDIS_OK && is_worth_another_look(&audit);
          pause_ms *= 2) {
-        nanosleep(&(struct timespec){pause_ms / 1000, pause_ms % 1000 * 1000000}, NULL);
+        tac_sleep(pause_ms * TAC_NANOSECONDS / 1000);
         result = tac_audit_look(&audit, redis);
     }
     if (result == TAC_REDIS_OK) {

@@ -67,11 +67,6 @@ void tac_write_counted(tac_codec *writer, tac_span span);
 /* Appends a record whose fields are these parts, end to end. */
 void tac_write_record(tac_codec *writer, unsigned type, const tac_span *parts, size_t count);
 
-static inline void write_fields(tac_codec *writer, unsigned type, const tac_fields *fields) {
-    tac_span part = fields_span(fields);
-    tac_write_record(writer, type, &part, 1);
-}
-
 /* Reading goes through a codec, whose first error stands. */
 uint64_t tac_read_number(tac_codec *reader, size_t size);
 uint64_t tac_read_var(tac_codec *reader);

@@ -99,13 +99,13 @@ static void choose_velocity(const tac_physics *physics, tac_walker *walker) {
 /* Whether something other than a character keeps a dynamic body from falling. */
 static bool is_held_up(const tac_physics *physics, uint32_t slot) {
     const tac_pairs *pairs = &physics->pairs;
-    const tac_body *body = body_at(physics, slot);
-    for (uint32_t edge = body->first_edge; edge != TAC_NONE; edge = edge_next(pairs, edge)) {
+    for (uint32_t edge = body_at(physics, slot)->first_edge; edge != TAC_NONE;
+         edge = edge_next(pairs, edge)) {
         if (edge_pair(pairs, edge)->manifold != TAC_NONE &&
             !body_at(physics, edge_other(pairs, edge))->character)
             return true;
     }
-    return body->extras != TAC_NONE && extras_at(physics, slot)->first_joint != TAC_NONE;
+    return body_is_joined(physics, slot);
 }
 
 static void exert(tac_surroundings *around, uint32_t slot, tac_vec3 impulse, tac_position point) {

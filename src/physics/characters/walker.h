@@ -46,16 +46,6 @@ static inline tac_vec3 world_up(const tac_physics *physics) {
     return vec3(0 - gravity.x / strength, 0 - gravity.y / strength, 0 - gravity.z / strength);
 }
 
-/* What is left of a vector without its part along a unit vector. */
-static inline tac_vec3 vec3_across(tac_vec3 v, tac_vec3 unit) {
-    return vec3_add_scaled(v, unit, -vec3_dot(v, unit));
-}
-
-static inline tac_vec3 vec3_no_longer_than(tac_vec3 v, float limit) {
-    float length = vec3_length(v);
-    return length > limit ? vec3_scale(v, limit / length) : v;
-}
-
 /* The level direction of a normal, or zero if it is all but vertical. */
 static inline tac_vec3 level_direction(tac_vec3 normal, tac_vec3 up) {
     tac_vec3 level = vec3_across(normal, up);

@@ -6,8 +6,6 @@
 #include "support/error.h"
 #include "support/sized.h"
 
-static const tac_allocator HEAP = {0};
-
 enum { DEFAULT_LIMIT = 10 };
 
 typedef struct item {
@@ -63,8 +61,8 @@ static int compare_differences(const void *first, const void *second) {
 static bool list_items(comparison *self, const tac_subject *what, int which) {
     uint32_t limit = what->limit(&self->sides[which]);
     self->items[which].count = 0;
-    if (!TAC_RESERVE(&HEAP, self->items[which], limit + 1) ||
-        !TAC_RESERVE(&HEAP, self->facts[which], what->facts_size))
+    if (!TAC_RESERVE(TAC_HEAP, self->items[which], limit + 1) ||
+        !TAC_RESERVE(TAC_HEAP, self->facts[which], what->facts_size))
         return false;
     for (uint32_t number = 0; number < limit; number++) {
         item next = {.number = number};
@@ -91,7 +89,7 @@ static bool find_differences(comparison *self, const tac_subject *what, size_t *
     for (*total = 0; a < a_end || b < b_end; ++*total) {
         int order = a < a_end && b < b_end ? compare_items(a, b) : (a == a_end) - (b == b_end);
         difference pair = {{order <= 0 ? a++->number : TAC_NONE, order >= 0 ? b++->number : TAC_NONE}};
-        if (!TAC_RESERVE_ONE(&HEAP, self->differences) || (order == 0 && !gather_both(self, what, pair)))
+        if (!TAC_RESERVE_ONE(TAC_HEAP, self->differences) || (order == 0 && !gather_both(self, what, pair)))
             return false;
         if (order != 0 || tac_fields_differ(what->fields, self->facts[0].items, self->facts[1].items))
             *TAC_PUSH(self->differences) = pair;
@@ -154,12 +152,12 @@ static void release(comparison *self) {
     for (int which = 0; which < 2; which++) {
         tac_compared *from = &self->sides[which];
         tac_world_destroy(from->world);
-        TAC_RELEASE(&HEAP, from->geometry_bytes);
-        TAC_RELEASE(&HEAP, from->queue_bytes);
-        TAC_RELEASE(&HEAP, self->items[which]);
-        TAC_RELEASE(&HEAP, self->facts[which]);
+        TAC_RELEASE(TAC_HEAP, from->geometry_bytes);
+        TAC_RELEASE(TAC_HEAP, from->queue_bytes);
+        TAC_RELEASE(TAC_HEAP, self->items[which]);
+        TAC_RELEASE(TAC_HEAP, self->facts[which]);
     }
-    TAC_RELEASE(&HEAP, self->differences);
+    TAC_RELEASE(TAC_HEAP, self->differences);
 }
 
 void tac_diff_def_init(tac_diff_def *def, size_t size) {

@@ -99,6 +99,16 @@ static inline float vec3_length(tac_vec3 v) {
     return sqrtf(vec3_dot(v, v));
 }
 
+/* What is left of a vector without its part along a unit vector. */
+static inline tac_vec3 vec3_across(tac_vec3 v, tac_vec3 unit) {
+    return vec3_add_scaled(v, unit, -vec3_dot(v, unit));
+}
+
+static inline tac_vec3 vec3_no_longer_than(tac_vec3 v, float limit) {
+    float length = vec3_length(v);
+    return length > limit ? vec3_scale(v, limit / length) : v;
+}
+
 static inline bool vec3_is_zero(tac_vec3 v) {
     return v.x == 0 && v.y == 0 && v.z == 0;
 }

@@ -1,10 +1,11 @@
 #include "physics/solver/islands.h"
 
 #include "physics/bodies/families.h"
+#include "physics/contacts/tolerances.h"
 #include "physics/joints/graph.h"
 
 /* A body sleeps once its farthest point has stayed under this speed, in m/s, for half a second. */
-static const float SLEEP_SPEED = 0.05F;
+static const float SLEEP_SPEED = TAC_TREMBLE;
 
 /* A body that is ready asks again this often, in steps, whether its island is. */
 enum { RETRY_STEPS = 8 };

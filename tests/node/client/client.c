@@ -21,7 +21,8 @@ static void write_ack(node_client *client, tac_codec *writer) {
     if (client->acknowledged_frame == client->last_frame) return;
     tac_fields fields = {0};
     put_number(&fields, client->acknowledged_frame = client->last_frame, 4);
-    write_fields(writer, TAC_CLIENT_ACK, &fields);
+    tac_span part = fields_span(&fields);
+    tac_write_record(writer, TAC_CLIENT_ACK, &part, 1);
 }
 
 static void send_input(node_client *client, uint32_t number, double seen_tick, tac_span data) {
