@@ -35,7 +35,7 @@ static void look_away(node_client *client) {
 
 TEST(the_game_greets_refuses_tells_everyone_and_dismisses) {
     server node = SERVE(TALLY);
-    node_client ann = {0}, bob = {0}, rogue = {.plays = true, .token = "banned"};
+    node_client ann = {0}, bob = {0}, rogue = {.plays = true, .token = "rogue"};
     join(&ann, node);
     join(&bob, node);
     EXPECT(client_connect(&rogue, node.port));

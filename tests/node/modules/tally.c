@@ -1,10 +1,12 @@
 /* A plain game for the tests. A player's tag is the sum of their inputs' sizes. The entity "clock" has a
- * count of the ticks as its tag, which the game keeps outside the world.
+ * count of the ticks as its tag, which the game keeps outside the world. A stored journal is replayed
+ * with it, so give new behaviour a new token, input or option.
  *
- * The token "banned" is refused. The input "say TEXT" is broadcast, "bye TEXT" dismisses its sender, and
- * "nap" makes the tick late. Options: "broken" cannot be made; "drift" counts wrongly from tick 10; "heavy"
- * saves 60 KB more; "rooted" saves slowly, and not at all in a copy of the process; "stuck" says so on
- * standard output and is never made; "clumsy" and "doomed" fail tick 3, with a mistake and with worse. */
+ * The token "banned" is refused, and "rogue" with a reason. The input "say TEXT" is broadcast, "bye TEXT"
+ * dismisses its sender, and "nap" makes the tick late. Options: "broken" cannot be made; "drift" counts
+ * wrongly from tick 10; "heavy" saves 60 KB more; "rooted" saves slowly, and not at all in a copy of the
+ * process; "stuck" says so on standard output and is never made; "clumsy" and "doomed" fail tick 3, with a
+ * mistake and with worse. */
 #include <stdlib.h>
 #include <string.h>
 #include <tactus/core.h>
@@ -26,7 +28,8 @@ static void nap(void) {
 
 static bool on_join(void *user, const tac_tick *tick, const tac_join *join) {
     (void)user;
-    if (strcmp(join->token, "banned") == 0) {
+    if (strcmp(join->token, "banned") == 0) return false;
+    if (strcmp(join->token, "rogue") == 0) {
         tac_player_refuse(tick->world, "not you");
         return false;
     }
