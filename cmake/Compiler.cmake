@@ -41,7 +41,7 @@ endif()
 # Link-time optimisation uses GCC's fat objects, which also hold ordinary machine code. That keeps the static
 # libraries usable by a plain compiler command, and lets the many test programs link without optimising again.
 set(TACTUS_USE_LTO OFF)
-if(TACTUS_LTO AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE MATCHES "^Rel")
+if(TACTUS_LTO AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE MATCHES "^Rel" AND NOT WIN32)
     include(CheckIPOSupported)
     check_ipo_supported(RESULT TACTUS_USE_LTO LANGUAGES C)
 endif()
