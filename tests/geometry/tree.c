@@ -94,3 +94,51 @@ TEST(a_tree_built_in_its_own_memory_is_the_same_at_every_size) {
         tac_tree_release(&test.tree, &C_LIBRARY);
     }
 }
+
+typedef struct counted_search {
+    tac_box_search search;
+    uint32_t *visits;
+} counted_search;
+
+static uint32_t count_visit(const tac_node *node, const void *context) {
+    const counted_search *counted = context;
+    ++*counted->visits;
+    return lanes_in_box(node, &counted->search);
+}
+
+static tac_tree_entry walker_at(uint32_t item, tac_vec3 place) {
+    return tree_item(item, box_grown((tac_box){place, place}, 0.5F), 1);
+}
+
+/* A perfect tree of this many has five levels, and a huge item adds its own branch to each search. */
+TEST(a_large_crowd_that_wanders_keeps_searches_short_even_under_a_huge_item) {
+    enum { WALKERS = 30000, ROUNDS = 6 };
+    static tac_vec3 places[WALKERS];
+    static tac_tree_entry entries[WALKERS + 1];
+    for (uint32_t huge = 0; huge <= 1; huge++) {
+        random_source random = {huge};
+        for (uint32_t i = 0; i < WALKERS; i++) {
+            places[i] = vec3_multiply(random_vec3(&random, -200, 200), vec3(1, 0, 1));
+            entries[i] = walker_at(i, places[i]);
+        }
+        entries[WALKERS] = tree_item(WALKERS, box_of_extents(vec3(300, 20, 300)), 1);
+        tac_tree tree = {0};
+        EXPECT(tac_tree_build(&tree, &C_LIBRARY, entries, WALKERS + huge));
+        for (uint32_t move = 0; move < ROUNDS * WALKERS; move++) {
+            uint32_t i = move % WALKERS;
+            places[i] = vec3_add(places[i], vec3_multiply(random_vec3(&random, -4, 4), vec3(1, 0, 1)));
+            EXPECT(tac_tree_update(&tree, &C_LIBRARY, walker_at(i, places[i])));
+        }
+
+        uint32_t visits = 0;
+        for (uint32_t i = 0; i < WALKERS; i++) {
+            counted_search counted = {{walker_at(i, places[i]).box, 1}, &visits};
+            tac_tree_walk walk;
+            walk_begin(&walk, &tree);
+            while (walk_next(&walk, count_visit, &counted) != TAC_NONE) {
+            }
+        }
+        if (visits > (12 + 8 * huge) * WALKERS) FAIL("a search visits %u nodes", visits / WALKERS);
+        tac_tree_release(&tree, &C_LIBRARY);
+    }
+}

@@ -37,7 +37,6 @@ static bool find_neighbours(tac_desk *desk, uint32_t slot) {
     const tac_body *body = body_at(desk->physics, slot);
     desk->found.count = 0;
     if (!body_collides(body)) return true;
-    if (body->first_edge != TAC_NONE) __builtin_prefetch(edge_pair(&desk->physics->pairs, body->first_edge));
     tac_box_search search = {tree_item_box(&trees[body->tree], slot), body->mask};
     for (int kind = body_is_static(body) ? TAC_TREE_MOVING : 0; kind < TAC_TREE_KINDS; kind++) {
         if (trees[kind].item_count > 0 && !find_in(desk, &trees[kind], &search, slot)) return false;
@@ -95,7 +94,8 @@ static bool search_around(tac_desk *desk, const void *context, uint32_t first, u
     const searches *all = context;
     for (uint32_t i = first; i < end; i++) {
         uint32_t slot = all->slots->items[i];
-        if (i + 1 < end) __builtin_prefetch(body_at(desk->physics, all->slots->items[i + 1]));
+        if ((i - first) % TAC_LISTS_IN_A_FETCH == 0)
+            tac_pairs_fetch_lists(desk->physics, all->slots->items + i, end - i);
         if (!find_neighbours(desk, slot) || !match_old_pairs(desk, slot, all->disturbed) ||
             !note_partners(desk, slot)) {
             return false;

@@ -4,9 +4,10 @@
 
 enum { LEAST_CHILDREN = 3, OVERFULL = TAC_TREE_WIDTH + 1 };
 
-/* How much of a child's present size is forgiven when choosing it. With all of it forgiven, the branch that
- * holds a floor would attract every item. */
-static const float SUNK_COST = 0.9F;
+/* A child is chosen by how much its surface would grow, plus this much of the squared distance between the
+ * centres. Without that, the branch that holds a huge item would attract every other. A charge for a child's
+ * size would not do: in a large world, small branches then grow over their neighbours. */
+static const float DISTANCE_COST = 0.01F;
 
 static bool reserve_for_change(tac_tree *tree, const tac_allocator *allocator, uint32_t item) {
     /* Each level may dissolve a node, and each of its children may split a node on every level. */
@@ -50,21 +51,27 @@ static void widen_from(tac_tree *tree, uint32_t place, tac_tree_entry added) {
     }
 }
 
+static inline tac_four half_surfaces(const tac_four sizes[3]) {
+    return sizes[0] * (sizes[1] + sizes[2]) + sizes[1] * sizes[2];
+}
+
 /* What it would cost to put the box under each of four children. An empty lane's sizes are −∞, so its cost is
  * ∞. */
 static inline tac_four costs_of_adding(const tac_node *node, uint32_t first_lane, tac_box box) {
     const float *mins[3] = {node->min_x, node->min_y, node->min_z},
                 *maxes[3] = {node->max_x, node->max_y, node->max_z};
-    tac_four held[3], grown[3];
+    tac_four held[3], grown[3], squared_distance = four_splat(0);
     for (int axis = 0; axis < 3; axis++) {
         tac_four min = four_load(mins[axis] + first_lane), max = four_load(maxes[axis] + first_lane);
+        tac_four box_min = four_splat(vec3_component(box.min, axis)),
+                 box_max = four_splat(vec3_component(box.max, axis));
+        tac_four offset = 0.5F * ((min + max) - (box_min + box_max));
         held[axis] = max - min;
-        grown[axis] = four_max(max, four_splat(vec3_component(box.max, axis))) -
-                      four_min(min, four_splat(vec3_component(box.min, axis)));
+        grown[axis] = four_max(max, box_max) - four_min(min, box_min);
+        squared_distance += offset * offset;
     }
-    tac_four cost = grown[0] * (grown[1] + grown[2]) + grown[1] * grown[2] -
-                    SUNK_COST * (held[0] * (held[1] + held[2]) + held[1] * held[2]);
-    return four_max(cost, -cost);
+    tac_four growth = half_surfaces(grown) - half_surfaces(held);
+    return four_max(growth, -growth) + DISTANCE_COST * squared_distance;
 }
 
 static uint32_t choose_node(const tac_tree *tree, tac_box box, uint32_t height) {

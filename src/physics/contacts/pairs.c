@@ -7,6 +7,24 @@ void tac_pairs_release(tac_pairs *pairs, const tac_allocator *allocator) {
     TAC_RELEASE(allocator, pairs->active);
 }
 
+void tac_pairs_fetch_lists(const tac_physics *physics, const uint32_t *slots, uint32_t count) {
+    uint32_t edges[TAC_LISTS_IN_A_FETCH];
+    if (count > TAC_LISTS_IN_A_FETCH) count = TAC_LISTS_IN_A_FETCH;
+    for (uint32_t i = 0; i < count; i++) edges[i] = body_at(physics, slots[i])->first_edge;
+    while (count > 0) {
+        uint32_t left = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            edges[left] = edges[i];
+            left += edges[i] != TAC_NONE;
+        }
+        count = left;
+        for (uint32_t i = 0; i < count; i++) {
+            __builtin_prefetch(body_at(physics, edge_other(&physics->pairs, edges[i])));
+            edges[i] = edge_next(&physics->pairs, edges[i]);
+        }
+    }
+}
+
 static bool bodies_push(const tac_body *a, const tac_body *b) {
     return !a->sensor && !b->sensor && (body_is_dynamic(a) || body_is_dynamic(b));
 }

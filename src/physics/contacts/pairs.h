@@ -87,6 +87,12 @@ static inline float pair_clearance_after(const tac_pair *pair, const tac_travel 
 
 void tac_pairs_release(tac_pairs *pairs, const tac_allocator *allocator);
 
+enum { TAC_LISTS_IN_A_FETCH = 16 };
+
+/* Fetches the first so many of these bodies, and their pairs. Followed side by side, their lists wait for
+ * memory together. */
+void tac_pairs_fetch_lists(const tac_physics *physics, const uint32_t *slots, uint32_t count);
+
 /* Whether two bodies could push each other or report a touch. */
 bool tac_pairs_may_meet(const tac_physics *physics, uint32_t a, uint32_t b);
 

@@ -11,8 +11,6 @@ static const float EARLIEST_ARRIVAL = 1e-6F;
 
 enum { SWEEP_COST = 200 }; /* nanoseconds, roughly */
 
-enum { BODIES_AHEAD = 6 };
-
 /* The subject of each is a body: it has a tac_impact, is no longer squeezed, or is no longer by a solid. */
 enum { FOUND_IMPACT, FOUND_FREE, FOUND_CLEAR };
 
@@ -116,11 +114,8 @@ static bool sweep_body(tac_desk *desk, const sweeps *all, uint32_t slot) {
 static bool sweep_bodies(tac_desk *desk, const void *context, uint32_t first, uint32_t end) {
     const sweeps *all = context;
     for (uint32_t i = first; i < end; i++) {
-        if (i + 2 * BODIES_AHEAD < end) {
-            __builtin_prefetch(body_at(desk->physics, all->slots[i + 2 * BODIES_AHEAD]));
-            uint32_t edge = body_at(desk->physics, all->slots[i + BODIES_AHEAD])->first_edge;
-            if (edge != TAC_NONE) __builtin_prefetch(edge_pair(&desk->physics->pairs, edge));
-        }
+        if ((i - first) % TAC_LISTS_IN_A_FETCH == 0)
+            tac_pairs_fetch_lists(desk->physics, all->slots + i, end - i);
         if (!sweep_body(desk, all, all->slots[i])) return false;
     }
     return true;
