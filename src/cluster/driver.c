@@ -138,13 +138,16 @@ static void log_change(tac_cluster_node *node, idleness *logged, tac_redis_resul
 
 tac_status tac_cluster_node_run(tac_cluster_node *node) {
     idleness logged = {.result = TAC_REDIS_OK};
+    bool is_cut_off = false; /* from a region that it held, and Redis has not answered since */
     while (!node->stopping) {
         tac_tenure tenure;
         tac_redis_result result = tac_redis_acquire(node->redis, &node->candidate, &tenure);
         if (result == TAC_REDIS_OK) {
             logged.result = result;
             result = tac_serve_tenure(node, &tenure);
+            is_cut_off = true;
         }
+        is_cut_off &= result == TAC_REDIS_UNAVAILABLE;
         if (result == TAC_REDIS_REFUSED) return TAC_ERR_SYSTEM;
         log_change(node, &logged, result);
         node->reception.metrics.trouble = result == TAC_REDIS_UNAVAILABLE ? TAC_REDIS_TROUBLE : NULL;
@@ -153,5 +156,6 @@ tac_status tac_cluster_node_run(tac_cluster_node *node) {
         TAC_TRY(stand_by(node, result == TAC_REDIS_NO_REGION));
         tac_sleep(STANDBY_PERIOD);
     }
-    return TAC_OK;
+    if (!is_cut_off) return TAC_OK;
+    return tac_fail(TAC_ERR_SYSTEM, "could not leave its region with a last checkpoint: %s", logged.cause);
 }

@@ -77,6 +77,16 @@ def test_the_world_pauses_and_says_so_while_redis_is_down():
         assert not rig.sightings.repeats
 
 
+def test_a_node_that_is_stopped_while_redis_is_down_fails_unless_it_was_a_standby():
+    with carousel(nodes=3, lease=LONG_LEASE) as rig:
+        rig.run(1)
+        holders = rig.holders()
+        rig.redis.process.kill()
+        for node in rig.cluster.nodes:
+            assert node.stop() == (1 if node in holders else 0)
+            assert ("could not leave its region" in node.output()) == (node in holders)
+
+
 def test_a_cut_append_only_file_rewinds_the_world_whole():
     with carousel() as rig:
         rig.run(30)
