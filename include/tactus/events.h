@@ -71,17 +71,20 @@ TAC_API const tac_event *tac_physics_event(const tac_physics *physics, size_t in
  *  UINT32_MAX compares whole tags. */
 static inline const tac_event_side *tac_event_side_tagged(const tac_event *event, uint32_t tag,
                                                           uint32_t mask) {
+    if (!event) return NULL;
     if ((event->a->tag & mask) == tag) return event->a;
     return (event->b->tag & mask) == tag ? event->b : NULL;
 }
 
 /** The side that is not `side`. */
 static inline const tac_event_side *tac_event_other_side(const tac_event *event, const tac_event_side *side) {
+    if (!event || !side) return NULL;
     return side == event->a ? event->b : event->a;
 }
 
 /** The side's entity, or NULL if that life of it has ended, even if its id has been spawned again. */
 static inline const tac_entity *tac_event_side_entity(const tac_world *world, const tac_event_side *side) {
+    if (!side) return NULL;
     const tac_entity *entity = tac_entity_find(world, side->id);
     return tac_entity_incarnation(entity) == side->incarnation ? entity : NULL;
 }

@@ -52,8 +52,8 @@ TAC_API const tac_entity *tac_world_next_entity(const tac_world *world, const ta
 /** The same walk over the proxies alone: see tac_entity_is_proxy. */
 TAC_API const tac_entity *tac_world_next_proxy(const tac_world *world, const tac_entity *previous);
 
-/** Whether a place is this world's to look after. It is in exactly one region of a cluster, and always
- *  outside one. Ask before doing what must happen only once, such as a spawn on a timer. */
+/** Whether a place is this world's to look after. A finite one is in exactly one region of a cluster, and
+ *  always outside one. Ask before doing what must happen only once, such as a spawn on a timer. */
 TAC_API bool tac_world_holds(const tac_world *world, tac_position position);
 
 /** The bits of tac_change.what. */

@@ -8,8 +8,8 @@
 
 tac_status tac_setup_add_physics(tac_setup *setup, const tac_physics_def *def, tac_physics **physics) {
     tac_physics_def taken = tac_physics_def_default();
-    if (!tac_check_given(setup, "setup") || !tac_check_given(physics, "physics") ||
-        (def && !TAC_DEF_TAKE(&taken, def, "def")))
+    if (!tac_check_given(setup, "setup") || !tac_check_given(setup->game, "setup.game") ||
+        !tac_check_given(physics, "physics") || (def && !TAC_DEF_TAKE(&taken, def, "def")))
         return TAC_ERR_ARGUMENT;
     tac_host host = setup->host ? *setup->host : (tac_host){0};
     if (!taken.workers) taken.workers = host.workers;

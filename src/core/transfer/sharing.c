@@ -50,5 +50,6 @@ bool tac_world_made_id(const tac_world *world, tac_id id, uint64_t since) {
 }
 
 bool tac_world_holds(const tac_world *world, tac_position position) {
-    return world && (!world->sharing || world->sharing->holds(world->sharing->self, position));
+    bool is_place = isfinite(position.x) && isfinite(position.y) && isfinite(position.z);
+    return world && is_place && (!world->sharing || world->sharing->holds(world->sharing->self, position));
 }
