@@ -47,17 +47,19 @@ static bool flush_to_disk(int file) {
     return fsync(file) == 0;
 }
 
-/* A rename lasts once its folder is flushed. Not every file system can do that, and the file is whole anyway.
- */
-static bool move_over(const char *from, const char *to) {
-    if (rename(from, to) != 0) return false;
+void tac_file_flush_folder(const char *path) {
     char name[PATH_SIZE] = ".";
-    const char *slash = strrchr(to, '/');
-    if (slash) (void)snprintf(name, sizeof name, "%.*s", (int)(slash - to + 1), to);
+    const char *slash = strrchr(path, '/');
+    if (slash) (void)snprintf(name, sizeof name, "%.*s", (int)(slash - path + 1), path);
     int folder = open(name, O_RDONLY | OPEN_FLAGS);
-    if (folder < 0) return true;
+    if (folder < 0) return;
     (void)fsync(folder);
     (void)close(folder);
+}
+
+static bool move_over(const char *from, const char *to) {
+    if (rename(from, to) != 0) return false;
+    tac_file_flush_folder(to);
     return true;
 }
 #endif

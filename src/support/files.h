@@ -14,3 +14,8 @@ tac_status tac_file_replace(const char *path, tac_span contents);
 
 /* Whether that could begin now. It leaves nothing behind. */
 tac_status tac_file_check_replace(const char *path);
+
+#ifndef _WIN32
+/* Makes a new name last. Not every file system can, and the file is whole anyway, so nothing is reported. */
+void tac_file_flush_folder(const char *path);
+#endif

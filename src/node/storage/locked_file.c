@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +13,7 @@
 #include <unistd.h>
 
 #include "support/error.h"
+#include "support/files.h"
 
 typedef struct sibling {
     char path[PATH_MAX + sizeof ".kept"];
@@ -86,15 +86,6 @@ tac_status tac_locked_file_sync(const tac_locked_file *file) {
     return checked(fsync(file->descriptor) == 0);
 }
 
-/* Makes a rename outlast a power cut. Some file systems cannot, which is no reason to stop. */
-static void sync_folder(const tac_locked_file *file) {
-    sibling copy = sibling_of(file, "");
-    int folder = open(dirname(copy.path), O_RDONLY | O_CLOEXEC);
-    if (folder < 0) return;
-    (void)fsync(folder);
-    close(folder);
-}
-
 static tac_status fill(tac_locked_file *next, const tac_locked_file *file, tac_span bytes) {
     struct stat facts;
     TAC_TRY(checked(flock(next->descriptor, LOCK_EX | LOCK_NB) == 0));
@@ -118,7 +109,7 @@ tac_status tac_locked_file_replace(tac_locked_file *file, tac_span bytes) {
     }
     close(file->descriptor);
     *file = next;
-    sync_folder(file);
+    tac_file_flush_folder(file->path);
     return TAC_OK;
 }
 
