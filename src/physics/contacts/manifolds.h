@@ -9,7 +9,7 @@
 enum {
     TAC_COLOUR_COUNT = 32,
     TAC_NO_COLOUR = TAC_COLOUR_COUNT,
-    TAC_NO_MANIFOLD = 0 /* belongs to no pair, so a zero stands for none */
+    TAC_NO_MANIFOLD = 0 /* no pair has this record, so it marks an empty place; links end in TAC_NONE */
 };
 
 /* All that forming batches needs, so that it reads no manifold. */

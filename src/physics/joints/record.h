@@ -60,7 +60,7 @@ typedef struct tac_joint {
     uint32_t next_in_bucket;       /* or the next free record */
 } tac_joint;
 
-/* No joint has this record, so a zero stands for none. */
+/* No joint has this record, so it can end a bucket or the free list. Edges end in TAC_NONE. */
 enum { TAC_NO_JOINT = 0 };
 
 static inline bool joint_drives(const tac_joint_spec *spec) {
