@@ -2,7 +2,7 @@
 #include "core/support/ledger.h"
 #include "core/support/worlds.h"
 
-enum { ENTITIES = 100 };
+enum { ENTITIES = 100, PLAYERS = 20 };
 
 static void count_input(void *user, const tac_tick *tick, const tac_input *input) {
     (void)tick;
@@ -41,6 +41,48 @@ static void play(ledger *books) {
 
 TEST(each_allocation_can_fail_and_be_tried_again_with_nothing_lost_or_leaked) {
     refuse_each_allocation(play);
+}
+
+static bool admit_the_odd(void *user, const tac_tick *tick, const tac_join *join) {
+    static const char reason[] =
+        "a reason that is longer than any room that the answer could have had to spare";
+    (void)user;
+    if (join->player.low % 2 == 0)
+        EXPECT_OK_OR_NO_CHANGE(tac_world_hash(tick->world), tac_player_refuse(tick->world, reason));
+    return true;
+}
+
+/* A tick that cannot note a join fails its world. */
+static bool has_ticked(tac_world *world) {
+    tac_game game = {.size = sizeof game, .on_join = admit_the_odd};
+    tac_status status = tac_world_run_tick(world, &game, (tac_duration){1, 20});
+    if (status == TAC_OK) return true;
+    EXPECT_ERROR(status, TAC_ERR_MEMORY, "memory");
+    EXPECT_ERROR(tac_world_run_tick(world, &game, (tac_duration){1, 20}), TAC_ERR_FAILED, "restore");
+    return false;
+}
+
+static void dismiss_everyone_often(tac_world *world) {
+    assert_int_equal(tac_world_player_count(world), PLAYERS);
+    for (size_t i = 0; i < 5 * PLAYERS; i++) {
+        tac_id player = tac_world_player(world, i % PLAYERS);
+        EXPECT_OK_OR_NO_CHANGE(tac_world_hash(world), tac_player_dismiss(world, player, "reason"));
+    }
+    EXPECT(!has_ticked(world) || tac_world_player_count(world) == 0);
+}
+
+static void admit_and_dismiss(ledger *books) {
+    tac_world_def def = ledger_world_def(books);
+    tac_world *world = NULL;
+    EXPECT_OK_OR_NO_CHANGE(books->blocks, tac_world_create(&def, &world));
+    for (uint64_t i = 1; i <= 2 * PLAYERS; i++)
+        EXPECT_OK_OR_NO_CHANGE(tac_world_hash(world), tac_world_queue_join(world, (tac_id){0, i}, "token"));
+    if (has_ticked(world)) dismiss_everyone_often(world);
+    EXPECT_OK(tac_world_destroy(world));
+}
+
+TEST(each_allocation_for_players_can_fail) {
+    refuse_each_allocation(admit_and_dismiss);
 }
 
 TEST(steady_churn_and_input_allocate_nothing) {

@@ -7,17 +7,28 @@ enum { PLAYER = 1, THINGS = 12 };
 
 static const char MESSAGE[] = "hello";
 
+static uint64_t last_input; /* that has been applied */
+
 static void answer_requests(rig *self) {
     size_t count = 0;
     const tac_request *requests = tac_gateway_take(self->gateway, &count);
     for (size_t i = 0; i < count; i++) {
         const tac_request *request = &requests[i];
         if (request->kind == TAC_REQUEST_JOIN || request->kind == TAC_REQUEST_RESUME)
-            tac_gateway_admit(self->gateway, request->connection, rig_id(PLAYER), 0);
+            tac_gateway_admit(self->gateway, request->connection, rig_id(PLAYER), last_input);
         if (request->kind != TAC_REQUEST_INPUT) continue;
+        last_input = request->number;
         tac_gateway_tell(self->gateway, rig_id(PLAYER), request->data);
         tac_gateway_acknowledge(self->gateway, rig_id(PLAYER), request->number);
     }
+}
+
+static void publish(rig *self) {
+    SPARED(rig_step(self));
+    tac_bulletin *bulletin = NULL;
+    tac_tick_news news = {.world = self->world, .game = &self->game};
+    if (SUCCEEDS(tac_gateway_compose(self->gateway, &news, &bulletin)))
+        tac_gateway_release(self->gateway, bulletin);
 }
 
 static void attend(rig *self, node_client *client) {
@@ -36,11 +47,7 @@ static void catch_up(rig *self, node_client *client) {
            client->acknowledged_input < client->last_input) {
         EXPECT(tac_clock_now() < deadline);
         answer_requests(self);
-        SPARED(rig_step(self));
-        tac_bulletin *bulletin = NULL;
-        tac_tick_news news = {.world = self->world, .game = &self->game};
-        if (SUCCEEDS(tac_gateway_compose(self->gateway, &news, &bulletin)))
-            tac_gateway_release(self->gateway, bulletin);
+        publish(self);
         SPARED(attend(self, client));
     }
 }
@@ -77,12 +84,33 @@ static void show_a_world(rig *self, node_client *client) {
     EXPECT(!seen(client, 2) && seen(client, 3) && !seen(client, 4) && seen(client, THINGS));
 }
 
+/* A view is lost with its connection, so it is asked for until it has come. */
+static void show_everything(rig *self, node_client *client) {
+    for (uint64_t deadline = await_deadline(); !seen(client, 4);) {
+        EXPECT(tac_clock_now() < deadline);
+        SPARED(client_view(client, TAC_VIEW_WHOLE_WORLD, at_x(0)));
+        catch_up(self, client);
+    }
+}
+
+static void dismiss(rig *self, node_client *client) {
+    tac_gateway_dismiss(self->gateway, rig_id(PLAYER), TAC_GOODBYE_REFUSED, MESSAGE);
+    publish(self);
+    SPARED(AWAIT(client, !client->socket.is_open));
+    EXPECT(client->goodbye == TAC_GOODBYE_REFUSED || heap_has_refused());
+}
+
 static void serve(void) {
+    last_input = 0;
     rig self = {.game = tac_game_default(), .clients[0].plays = true};
     SPARED(EXPECT_OK(tac_world_create(NULL, &self.world)));
     SPARED(EXPECT_OK(tac_physics_create(self.world, NULL, &self.physics)));
     tac_gateway_def def = {.view_radius = RIG_VIEW_RADIUS, .title = "yard", .origins = "http://localhost"};
-    if (SUCCEEDS(tac_gateway_create(&def, &self.gateway))) show_a_world(&self, &self.clients[0]);
+    if (SUCCEEDS(tac_gateway_create(&def, &self.gateway))) {
+        show_a_world(&self, &self.clients[0]);
+        show_everything(&self, &self.clients[0]);
+        dismiss(&self, &self.clients[0]);
+    }
     rig_close(&self);
 }
 

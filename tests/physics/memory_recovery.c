@@ -3,6 +3,7 @@
 #include "physics/support/churn.h"
 #include "physics/support/job_system.h"
 #include "physics/support/snapshot_rig.h"
+#include "support/error.h"
 
 typedef tac_status move(churn *game);
 
@@ -119,4 +120,46 @@ TEST(the_same_holds_with_workers) {
     tac_workers *workers = workers_on_jobs(2);
     play((churn_def){.places = 24, .workers = workers}, 12, 12);
     tac_workers_destroy(workers);
+}
+
+static tac_status play_on_with_saves(churn *game, tac_rollback *rollback) {
+    for (int n = 0; n < 6; n++) {
+        TAC_TRY(tac_rollback_save(rollback));
+        TAC_TRY(churn_command(game));
+        TAC_TRY(churn_tick(game));
+        TAC_TRY(churn_query(game));
+    }
+    return TAC_OK;
+}
+
+static tac_status go_back_and_forth(churn *game) {
+    tac_rollback *rollback = NULL;
+    TAC_TRY(tac_rollback_create(game->sim.world, NULL, 4, &rollback));
+    for (int lap = 0; lap < 3; lap++) {
+        TAC_TRY(play_on_with_saves(game, rollback));
+        TAC_TRY(tac_rollback_restore(rollback, tac_rollback_tick(rollback, 0)));
+    }
+    return churn_tick(game);
+}
+
+static void rewind_a_history(ledger *books) {
+    size_t refused = books->refused_request;
+    books->refused_request = 0;
+    churn game;
+    churn_start(&game, (churn_def){.places = 6, .allocator = ledger_world_def(books).allocator});
+    for (int n = 0; n < 6; n++) EXPECT_OK(churn_command(&game));
+    EXPECT_OK(churn_tick(&game));
+
+    books->refused_request = books->requests + refused;
+    tac_status status = go_back_and_forth(&game);
+    if (ledger_has_refused(books)) {
+        EXPECT_ERROR(status, TAC_ERR_MEMORY, "memory");
+    } else {
+        EXPECT_OK(status);
+    }
+    rig_destroy(game.sim);
+}
+
+TEST(each_allocation_of_a_rollback_with_a_history_can_fail) {
+    refuse_each_allocation(rewind_a_history);
 }
