@@ -11,7 +11,11 @@ enum { TICKS = 50000 };
 #endif
 
 /* Each season ends in a lull, in which things fall asleep. */
-enum { PLACES = 5, SEASON = 250, BUSY_TICKS = 60, PARTS = 10 };
+enum { PLACES = 5, SEASON = 250, BUSY_TICKS = 60 };
+
+/* Bytes. Buffers keep the room of the busiest moment so far, and a longer run has a busier one. This is less
+ * than a byte for each spawn of the whole run's second half. */
+enum { RARE_PEAKS = 32768 };
 
 typedef struct chronicle {
     tally contacts;
@@ -47,14 +51,10 @@ TEST(a_million_ticks_of_churn_end_with_flat_memory_and_all_events_paired) {
     churn game;
     churn_start(&game, (churn_def){.places = PLACES, .allocator = ledger_world_def(&books).allocator});
     chronicle run = {0};
-    size_t peaks[PARTS];
-    for (int part = 0; part < PARTS; part++) {
-        books.peak = books.bytes;
-        for (int n = 0; n < TICKS / PARTS; n++) play_tick(&game, &run);
-        peaks[part] = books.peak;
-    }
-    /* The history holds more at some times than at others. The margin is less than a byte for each spawn. */
-    assert_in_range(peaks[PARTS - 1], 0, peaks[1] + 32768);
+    for (int n = 0; n < TICKS / 2; n++) play_tick(&game, &run);
+    size_t peak_of_first_half = books.peak;
+    for (int n = 0; n < TICKS / 2; n++) play_tick(&game, &run);
+    assert_in_range(books.peak, 0, peak_of_first_half + RARE_PEAKS);
     expect_everything_to_have_happened(&game, &run);
     expect_every_start_to_stop(game.sim, &run.contacts);
     rig_destroy(game.sim);

@@ -119,9 +119,9 @@ static void set_limit(int resource, rlim_t limit) {
     if (setrlimit(resource, &(struct rlimit){limit, limit}) != 0) _exit(127);
 }
 
-/* AddressSanitizer takes terabytes of address space, and many times the time. */
+/* The promise is an optimised build's. AddressSanitizer takes terabytes of address space. */
 static void ration(void) {
-#ifndef __SANITIZE_ADDRESS__
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
     set_limit(RLIMIT_CPU, 1);
     set_limit(RLIMIT_AS, 256000000);
 #endif
