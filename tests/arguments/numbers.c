@@ -254,10 +254,12 @@ TEST(joints) {
 
 /* Queries */
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `ray` is the path of a field. */
 #define RAY_FIELDS(ray, call)                                      \
     EXPECT_WITHIN(ray.origin, TAC_MAX_COORDINATE, "origin", call); \
     EXPECT_FINITE(ray.direction, "direction", call);               \
     EXPECT_RANGE(ray.max_distance, 0, INFINITY, "max_distance", call)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define CAST_FIELDS(call)                           \
     SHAPE_FIELDS(cast.shape, call);                 \

@@ -57,7 +57,9 @@ def test_each_function_with_a_pointer_is_given_null():
 
 
 def test_each_function_with_a_real_number_is_given_bad_ones():
-    assert not (missing := missing_from("numbers.c", {rf"\b{name}\(" for name, _ in number_takers()})), missing
+    assert not (missing := missing_from("numbers.c", {rf"\b{name}\(" for name, _ in number_takers()})), (
+        missing
+    )
 
 
 def test_each_real_number_in_a_definition_is_given_bad_ones():

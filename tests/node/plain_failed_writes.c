@@ -10,8 +10,6 @@
 #define HEAVY_GAME "--game", MODULE("tally"), "--options", "heavy"
 enum { LITTLE_ROOM = 1000 };
 
-#define DEMO TACTUS_SOURCE_DIR "/examples/scenes/demo.json"
-
 static void expect_failure(outcome got, int status, const char *what, const char *cause) {
     EXPECT_TEXT(got.err, what, cause);
     assert_int_equal(got.status, status);
@@ -80,6 +78,8 @@ TEST(a_game_whose_run_cannot_print_or_save_leaves_the_earlier_snapshot) {
 }
 
 #if TACTUS_PHYSICS
+static const char DEMO[] = TACTUS_SOURCE_DIR "/examples/scenes/demo.json";
+
 TEST(a_scene_whose_run_cannot_print_or_save_leaves_the_earlier_snapshot) {
     const char *path = path_beside_scene("scene.snapshot");
     assert_int_equal(TACTUS("run", DEMO, "--ticks", "1", "--save", path).status, 0);

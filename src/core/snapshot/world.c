@@ -58,7 +58,7 @@ static void code_slots(tac_codec *codec, tac_store *store) {
             write_slot(codec, store_entity(store, slot));
         }
     }
-    tac_codec_require(codec, store->alive_count <= TAC_MAX_ENTITIES, "there are too many entities");
+    TAC_CODEC_CHECK(codec, tac_check_range(store->alive_count, 0, TAC_MAX_ENTITIES, "entities"));
 }
 
 /* Of a list that has room for every slot. */

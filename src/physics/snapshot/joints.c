@@ -4,6 +4,7 @@
 #include "physics/joints/graph.h"
 #include "physics/snapshot/edges.h"
 #include "physics/transfer/record.h"
+#include "support/error.h"
 
 static bool is_used(const tac_joint *joint) {
     return joint->slots[0] != TAC_NONE;
@@ -26,7 +27,8 @@ static void read_joint(tac_physics *physics, tac_codec *reader) {
 
 static void read_joints(tac_physics *physics, tac_codec *reader, uint32_t count) {
     tac_joints *joints = &physics->joints;
-    if (count == 0 || !tac_codec_require(reader, count <= TAC_MAX_JOINTS, "there are too many joints") ||
+    TAC_CODEC_CHECK(reader, tac_check_range(count, 0, TAC_MAX_JOINTS, "joints"));
+    if (count == 0 || !codec_is_sound(reader) ||
         !tac_codec_got_memory(reader, tac_joints_reserve(physics, count) == TAC_OK))
         return;
     const tac_joint unused = {.slots = {TAC_NONE, TAC_NONE}};
