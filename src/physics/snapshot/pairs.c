@@ -1,5 +1,7 @@
 /* The caches of pairs and manifolds. A pair keeps its place among the records, and its manifolds follow it.
  */
+#include <tactus/limits.h>
+
 #include "physics/snapshot/edges.h"
 
 _Static_assert(sizeof(tac_pair) == 64, "code_pair must code what a pair has gained");
@@ -119,6 +121,7 @@ static void read_pair(tac_physics *physics, tac_codec *reader, tac_pair *pair) {
     const tac_body *a = body_at(physics, first), *b = body_at(physics, second);
     code_pair(reader, pair);
     bool fits = (pair->touching || !pair->open) && pair->cause <= TAC_REASON_RESHAPED &&
+                pair->grace_end <= physics->schedule.tick + TAC_MAX_DELAY &&
                 (!pair->pushes || body_is_dynamic(a)) &&
                 (pair->barred || !body_is_triangles(a) || !body_is_triangles(b));
     tac_codec_require(reader, fits, "a pair does not fit its bodies");

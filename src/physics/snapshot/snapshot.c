@@ -40,6 +40,19 @@ static void code_state(tac_physics *physics, tac_codec *codec) {
     physics->schedule.order = order;
 }
 
+/* The solver keeps poses and velocities within limits, but not all that it remembers. A world that goes on
+ * must not lose its checkpoints over that, so caches that no reader would take are left out. */
+static void write_caches(tac_physics *physics, tac_codec *writer) {
+    if (!codec_is_sound(writer)) return;
+    uint32_t start = writer->output->count;
+    tac_code_u32(writer, &(uint32_t){TAC_CACHES_VERSION});
+    tac_code_caches(physics, writer);
+    if (writer->status != TAC_ERR_ARGUMENT) return;
+    writer->status = TAC_OK;
+    writer->output->count = start;
+    tac_code_u32(writer, &(uint32_t){TAC_NO_CACHES});
+}
+
 void tac_snapshot_save(void *self, tac_codec *writer) {
     tac_physics *physics = self;
     uint32_t start = tac_codec_begin_span(writer);
@@ -51,8 +64,7 @@ void tac_snapshot_save(void *self, tac_codec *writer) {
     tac_code_contacts(physics, writer);
     tac_codec_end_span(writer, start);
 
-    tac_code_u32(writer, &(uint32_t){TAC_CACHES_VERSION});
-    tac_code_caches(physics, writer);
+    write_caches(physics, writer);
     tac_geometry_list_release(&physics->transfer.geometries, physics->allocator);
 }
 
@@ -64,6 +76,22 @@ static tac_physics *create_like(const tac_physics *physics, tac_world *staged, t
     tac_physics *made = NULL;
     if (codec_is_sound(reader)) reader->status = tac_physics_create(staged, &def, &made);
     return made;
+}
+
+/* Two records of one pair would each report its contact. */
+static bool pairs_are_distinct(tac_physics *physics) {
+    const tac_pairs *pairs = &physics->pairs;
+    for (uint32_t slot = 0; slot < physics->bodies.records.count; slot++) {
+        uint32_t first = body_at(physics, slot)->first_edge;
+        for (uint32_t edge = first; edge != TAC_NONE; edge = edge_next(pairs, edge)) {
+            tac_body *other = body_at(physics, edge_other(pairs, edge));
+            if (other->found) return false;
+            other->found = true;
+        }
+        for (uint32_t edge = first; edge != TAC_NONE; edge = edge_next(pairs, edge))
+            body_at(physics, edge_other(pairs, edge))->found = false;
+    }
+    return true;
 }
 
 void tac_snapshot_stage(void *self, tac_world *staged, tac_codec *reader) {
@@ -87,7 +115,8 @@ void tac_snapshot_stage(void *self, tac_world *staged, tac_codec *reader) {
         tac_code_contacts(physics, reader);
         if (codec_is_sound(reader)) tac_codec_got_memory(reader, tac_broadphase_place(physics));
     }
-    if (codec_is_sound(reader))
+    if (codec_is_sound(reader) &&
+        tac_codec_require(reader, pairs_are_distinct(physics), "a pair is repeated"))
         tac_codec_got_memory(reader, tac_events_reserve_start(&physics->events, physics->allocator));
 
     /* The bodies hold their geometries now. The stock would keep a second copy of each, as bytes. */

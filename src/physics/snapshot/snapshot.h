@@ -11,6 +11,9 @@
 /* Raise it with any change to what caches.c, pairs.c or joints.c code. No reader of the old one is needed. */
 enum { TAC_CACHES_VERSION = 1 };
 
+/* In place of that version. */
+enum { TAC_NO_CACHES = 0 };
+
 /* The simulation's functions of these names. `self` is the physics. */
 void tac_snapshot_save(void *self, tac_codec *writer);
 void tac_snapshot_stage(void *self, tac_world *staged, tac_codec *reader);

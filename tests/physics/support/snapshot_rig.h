@@ -42,8 +42,8 @@ static inline void reseal_snapshot(tac_buffer bytes) {
     memcpy(bytes.items + size, &checksum, sizeof checksum);
 }
 
-/* Makes the caches seem to be another release's: of another version, and unreadable. */
-static inline void estrange_caches(tac_buffer bytes) {
+/* With their version before them. */
+static inline tac_span caches_of(tac_buffer bytes) {
     tac_sections sections;
     EXPECT_OK(tac_sections_open(bytes_of(bytes), &sections));
     tac_codec reader = codec_reader(NULL, sections.simulation);
@@ -51,7 +51,17 @@ static inline void estrange_caches(tac_buffer bytes) {
     tac_code_span(&reader, &passed); /* the state */
     tac_code_span(&reader, &passed); /* the contacts */
     EXPECT_OK(reader.status);
-    memset(bytes.items + (reader.input.bytes - bytes.items), 0xEE, reader.input.size);
+    return reader.input;
+}
+
+static inline bool has_caches(tac_buffer bytes) {
+    return caches_of(bytes).size > sizeof(uint32_t);
+}
+
+/* Makes the caches seem to be another release's: of another version, and unreadable. */
+static inline void estrange_caches(tac_buffer bytes) {
+    tac_span caches = caches_of(bytes);
+    memset(bytes.items + (caches.bytes - bytes.items), 0xEE, caches.size);
     reseal_snapshot(bytes);
 }
 
