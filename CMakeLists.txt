@@ -15,6 +15,7 @@ option(TACTUS_INSTALL "Add the rules to install and to package" ${PROJECT_IS_TOP
 option(TACTUS_LTO "Optimise release builds at link time (GCC only)" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_WERROR "Treat warnings as errors" OFF)
 option(TACTUS_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(TACTUS_FUZZ "Link the programs of tests/fuzz with libFuzzer (Clang only)" OFF)
 option(TACTUS_EMULATE_AVX512 "Build the 16-lane kernels without AVX-512 instructions, to test them on any x86-64" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

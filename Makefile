@@ -6,6 +6,7 @@
 #   make play    serve a game to a browser; GAME=skimmer for the other, PLAY_FLAGS for `tactus serve`
 #   make bench   compare with other engines; BENCH_FLAGS=--help lists the options
 #
+#   make fuzz      search with each fuzzer for FUZZ_SECONDS (default 600); FUZZERS="scene wire" picks some
 #   make install   into PREFIX (default /usr/local), under DESTDIR if that is set
 #   make package   a .deb and a tarball, in build/packages/
 #
@@ -21,7 +22,7 @@
 export JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo play test install package abi abi-baseline bench cluster soak bench-cluster lint format clean
+.PHONY: all demo play test fuzz install package abi abi-baseline bench cluster soak bench-cluster lint format clean
 .NOTPARALLEL:
 
 all:
@@ -40,6 +41,11 @@ test:
 	@scripts/install-packages build test
 	@scripts/build test $(CMAKE_FLAGS)
 	@scripts/run-tests build
+
+FUZZ_SECONDS ?= 600
+
+fuzz:
+	@.ci/fuzz --seconds $(FUZZ_SECONDS) $(FUZZERS)
 
 PREFIX ?= /usr/local
 

@@ -38,6 +38,10 @@ if(TACTUS_SANITIZE)
     add_link_options(${sanitizers})
 endif()
 
+if(TACTUS_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 # Link-time optimisation uses GCC's fat objects, which also hold ordinary machine code. That keeps the static
 # libraries usable by a plain compiler command, and lets the many test programs link without optimising again.
 set(TACTUS_USE_LTO OFF)

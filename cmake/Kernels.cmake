@@ -26,6 +26,10 @@ function(tactus_select_kernels variable)
             # -fno-lto keeps a kernel's instructions in its own object file, away from code that any processor
             # runs. -Wpsabi is about vectors passed between files, and these never are.
             set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS ${${kernel}_flags} -fno-lto -Wno-psabi)
+            # Clang takes minutes to instrument a kernel.
+            if(TACTUS_FUZZ)
+                set_property(SOURCE ${file} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
+            endif()
         else()
             list(REMOVE_ITEM sources ${file})
         endif()

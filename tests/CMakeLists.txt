@@ -63,6 +63,9 @@ if(TACTUS_BUILD_COMMAND)
     if(TACTUS_PHYSICS AND NOT TACTUS_SANITIZE)
         include(manual/Tests.cmake)
     endif()
+    if(TACTUS_PHYSICS)
+        include(fuzz/Fuzzers.cmake)
+    endif()
 endif()
 
 # Each public header compiles alone, as C99 and as C++.

@@ -5,16 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_TESTS = 256 };
-
-static struct CMUnitTest tests[MAX_TESTS];
-static size_t test_count;
-
-void test_register(const char *name, CMUnitTestFunction function) {
-    if (test_count == MAX_TESTS) abort();
-    tests[test_count++] = (struct CMUnitTest){.name = name, .test_func = function};
-}
-
 void test_fail(const char *file, int line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -39,10 +29,4 @@ void test_expect_status(tac_status got, tac_status wanted, const char *words, co
     if (words && !strstr(tac_last_error(), words)) {
         test_fail(file, line, "the error is \"%s\", expected \"%s\" in it", tac_last_error(), words);
     }
-}
-
-/* An argument runs only the tests whose names match it, with * as a wildcard. */
-int main(int argc, char **argv) {
-    if (argc > 1) cmocka_set_test_filter(argv[1]);
-    return _cmocka_run_group_tests(argv[0], tests, test_count, NULL, NULL) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
