@@ -136,3 +136,28 @@ TEST(the_ticks_of_a_busy_scene_stop_allocating) {
     assert_in_range(requests, 0, 5);
     rig_destroy(sim);
 }
+
+/* All threads solve a row of balls together. Loose ones then join it, which they share out once the solver
+ * looks for islands again. */
+static size_t bytes_for_loose_balls(uint32_t threads) {
+    enum { BALLS = 2000 };
+    ledger books = {0};
+    rig sim;
+    tac_physics_def def = weightless_def();
+    def.workers = workers_on_jobs(threads);
+    EXPECT_OK(rig_on(&books, def, &sim));
+    for (int i = 0; i < BALLS; i++) spawn(sim, dynamic_solid(ball(0.5), at(i, 0, 0)));
+    tick(sim);
+    size_t before = books.bytes;
+    for (int i = 0; i < BALLS; i++) spawn(sim, dynamic_solid(ball(0.1), at(i, 9, 0)));
+    for (int n = 0; n < 20; n++) tick(sim);
+    size_t added = books.bytes - before;
+    rig_destroy(sim);
+    tac_workers_destroy(def.workers);
+    return added;
+}
+
+TEST(no_worker_gets_scratch_for_the_island_that_all_solve_together) {
+    size_t alone = bytes_for_loose_balls(1);
+    assert_in_range(bytes_for_loose_balls(8), 0, 3 * alone);
+}

@@ -80,15 +80,18 @@ static bool solve_slice(tac_workspace *space) {
     return true;
 }
 
-/* The shared slice is done by then, so the first desk has its memory. */
-static tac_workspace *workspace_of(tac_solver *solver, size_t desk) {
-    return desk == 0 ? &solver->shared : &solver->workspaces.items[desk - 1];
+/* The shared slice is done by then, so a lone desk has its memory. One of several does not, or all would be
+ * given as much room. */
+static tac_workspace *workspace_of(const tac_desk *desk) {
+    tac_physics *physics = desk->physics;
+    if (physics->crew.desks.count == 1) return &physics->solver.shared;
+    return &physics->solver.workspaces.items[desk - physics->crew.desks.items];
 }
 
 static bool solve_slices(tac_desk *desk, const void *context, uint32_t first, uint32_t end) {
     (void)context;
     tac_physics *physics = desk->physics;
-    tac_workspace *space = workspace_of(&physics->solver, (size_t)(desk - physics->crew.desks.items));
+    tac_workspace *space = workspace_of(desk);
     space->physics = physics;
     space->allocator = desk->allocator;
     space->crew = NULL;
@@ -103,17 +106,18 @@ static bool solve_slices(tac_desk *desk, const void *context, uint32_t first, ui
 static bool solve_unshared(tac_physics *physics) {
     tac_solver *solver = &physics->solver;
     uint32_t desk_count = physics->crew.desks.count;
-    if (!TAC_RESERVE(physics->allocator, solver->workspaces, desk_count - 1)) return false;
-    while (solver->workspaces.count < desk_count - 1) *TAC_PUSH(solver->workspaces) = (tac_workspace){0};
-    if (!tac_crew_survey(&physics->crew,
-                         &(tac_survey){solve_slices, NULL, solver->slices.all.count - 1, SLICE_COST}))
-        return false;
+    tac_survey survey = {solve_slices, NULL, solver->slices.all.count - 1, SLICE_COST};
+    if (desk_count == 1) return tac_crew_survey(&physics->crew, &survey);
+
+    if (!TAC_RESERVE(physics->allocator, solver->workspaces, desk_count)) return false;
+    while (solver->workspaces.count < desk_count) *TAC_PUSH(solver->workspaces) = (tac_workspace){0};
+    if (!tac_crew_survey(&physics->crew, &survey)) return false;
 
     /* Any thread may get the largest slice next time, and a warmed-up step must not allocate because it did.
      */
+    tac_workspace *spaces = solver->workspaces.items;
     for (uint32_t i = 1; i < 2 * desk_count - 1; i++) {
-        if (!tac_workspace_match(workspace_of(solver, i % desk_count), physics->allocator,
-                                 workspace_of(solver, (i - 1) % desk_count)))
+        if (!tac_workspace_match(&spaces[i % desk_count], physics->allocator, &spaces[(i - 1) % desk_count]))
             return false;
     }
     return true;

@@ -16,7 +16,7 @@ typedef struct tac_solver {
     TAC_ARRAY(tac_pull) pulls;
     tac_slices slices;
     tac_workspace shared;
-    TAC_ARRAY(tac_workspace) workspaces; /* of each desk but the first, once a step has been cut */
+    TAC_ARRAY(tac_workspace) workspaces; /* by desk, if there are several, once a step has been cut */
 
     /* Slots that later stages of the step must visit. */
     tac_indices attachments, arrived, fast, drowsy, island;
