@@ -79,7 +79,7 @@ TEST(a_cast_sees_each_command_at_once_with_or_without_ticks_between) {
     }
 }
 
-/* Q1, T3 */
+/* Q1 */
 TEST(a_static_solid_is_met_as_it_grows_vast_and_shrinks_again) {
     rig sim = rig_without_gravity();
     tac_id id = spawn(sim, static_solid(cube(1), at(100, 0, 0)));
@@ -95,6 +95,7 @@ TEST(a_static_solid_is_met_as_it_grows_vast_and_shrinks_again) {
     rig_destroy(sim);
 }
 
+/* Q1, T3 */
 TEST(a_cast_brings_first_sight_forward_and_follows_a_fast_body) {
     rig sim = rig_without_gravity();
     tac_entity_def def = tac_entity_def_default();

@@ -157,7 +157,6 @@ static void expect_same_state(rig got, rig wanted) {
         FAIL("the worlds differ after tick %d", (int)tac_world_tick_count(wanted.world));
 }
 
-/* It goes a third of its radius in a step, which is not fast. Some walls it first finds as it hits them. */
 /* E8. The pair is watched for several steps, and most grazes begin and end within one. */
 TEST(a_sensor_in_steady_flight_reports_each_graze_and_no_near_miss) {
     random_source random = {8};
@@ -177,6 +176,7 @@ TEST(a_sensor_in_steady_flight_reports_each_graze_and_no_near_miss) {
     }
 }
 
+/* It goes a third of its radius in a step, which is not fast. Some walls it first finds as it hits them. */
 TEST(a_large_body_does_not_sink_into_a_wall_that_it_had_not_been_near) {
     for (int cm = 0; cm < 400; cm += 7) {
         rig sim = rig_without_gravity();

@@ -118,6 +118,7 @@ static bool stayed_apart(const tac_physics *physics, const tac_pair *pair, const
     const tac_travel *a = travel_of(physics, pair->slots[0]), *b = travel_of(physics, pair->slots[1]);
     tac_vec3 approach = vec3_sub(a->shift, b->shift);
     float retreat = surfaces_are_convex(surfaces) ? -vec3_dot(approach, gap->normal) : vec3_length(approach);
+    /* The clearance has been charged for this step. `rest` is the part of the step after it ran out. */
     float spent = pair_approach(pair, approach), overdraft = -pair->clearance;
     float rest = pair->pushes || pair->stale || overdraft >= spent ? 1 : overdraft / spent;
     return gap->distance > a->stray + b->stray + rest * float_max(retreat, 0);

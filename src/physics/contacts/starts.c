@@ -79,9 +79,10 @@ bool tac_start_on_path(const tac_hearing *hearing, tac_pair *pair, const tac_enc
                              .speed = vec3_dot(approach, normal) * (float)physics->settings.step_rate};
     tac_meeting then = encounter->meeting;
     const tac_piece_label *labels = swept->touch.labels;
-    for (int side = 0; side < 2 && (may_hide_shell(&then, labels, 0) || may_hide_shell(&then, labels, 1));
-         side++)
-        then.frames[side] = tac_path_frame(&encounter->paths[side], swept->time);
+    if (may_hide_shell(&then, labels, 0) || may_hide_shell(&then, labels, 1)) {
+        for (int side = 0; side < 2; side++)
+            then.frames[side] = tac_path_frame(&encounter->paths[side], swept->time);
+    }
     name_parts(hearing->desk, pair, &then, labels, &first);
     return begin(hearing, pair, &first,
                  (tac_moment){schedule_time(&physics->schedule, swept->time), TAC_IN_A_STEP});
