@@ -142,3 +142,14 @@ TEST(a_large_crowd_that_wanders_keeps_searches_short_even_under_a_huge_item) {
         tac_tree_release(&tree, &C_LIBRARY);
     }
 }
+
+TEST(boxes_that_are_not_finite_leave_the_tree_whole) {
+    tac_tree tree = {0};
+    for (uint32_t i = 0; i < ITEMS; i++) {
+        float x = i % 3 == 0 ? NAN : i % 7 == 0 ? INFINITY : (float)i;
+        EXPECT(tac_tree_insert(&tree, &C_LIBRARY, walker_at(i, vec3(x, 0, 0))));
+    }
+    for (uint32_t i = 0; i < ITEMS; i++) EXPECT(tac_tree_remove(&tree, &C_LIBRARY, i));
+    assert_int_equal(tree.free_count, tree.nodes.count);
+    tac_tree_release(&tree, &C_LIBRARY);
+}

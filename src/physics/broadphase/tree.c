@@ -80,7 +80,9 @@ static uint32_t choose_node(const tac_tree *tree, tac_box box, uint32_t height) 
         const tac_node *node = &tree->nodes.items[index];
         tac_four low = costs_of_adding(node, 0, box), high = costs_of_adding(node, 4, box);
         tac_four least = four_splat(four_smallest(four_min(low, high)));
-        index = node->children[__builtin_ctz(four_at_most(low, least) | four_at_most(high, least) << 4)];
+        uint32_t cheapest = four_at_most(low, least) | four_at_most(high, least) << 4;
+        index = cheapest ? node->children[__builtin_ctz(cheapest)] : TAC_NONE;
+        if (index == TAC_NONE) index = node->children[0]; /* the costs were not finite */
     }
     return index;
 }
@@ -97,7 +99,8 @@ static void put_in_order(const tac_tree_entry entries[OVERFULL], const tac_tree_
     float centres[3][OVERFULL];
     tac_box bounds = box_empty();
     for (int i = 0; i < OVERFULL; i++) {
-        tac_vec3 centre = vec3_add(entries[i].box.min, entries[i].box.max);
+        /* The maximum takes out any NaN, which would share its rank. */
+        tac_vec3 centre = vec3_max(vec3_add(entries[i].box.min, entries[i].box.max), vec3_splat(-FLT_MAX));
         bounds = box_union(bounds, (tac_box){centre, centre});
         for (int axis = 0; axis < 3; axis++) centres[axis][i] = vec3_component(centre, axis);
     }

@@ -7,7 +7,7 @@ typedef struct tac_gap {
     float distance;            /* between the surfaces; they overlap if it is not above zero */
     tac_vec3 normal;           /* a unit vector from a to b */
     tac_vec3 point_a, point_b; /* on each surface: the nearest, or the deepest */
-    /* The cores overlap, and only that is known: the true distance is at most `distance`, and the points
+    /* The pieces overlap, and only that is known: the true distance is at most `distance`, and the points
      * are not set. The normal is zero, or the way in which they overlap least. */
     bool buried;
 } tac_gap;
