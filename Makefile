@@ -49,9 +49,11 @@ fuzz:
 
 PREFIX ?= /usr/local
 
-# Under sudo it takes the build as it is, so that root owns no part of it.
+# Under sudo it takes the build as it is, so that root owns no part of it. CMake's list of the files is moved
+# aside, since CPack writes to that name too.
 install: $(if $(and $(SUDO_USER),$(wildcard build/tactus)),,all)
 	@DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
+	@mv -f build/install_manifest.txt build/installed.txt
 
 package: all
 	@scripts/install-packages package
