@@ -21,8 +21,12 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmd-dev, libwebsockets-dev, redis-server")
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+
+# CPack can write these itself, but then warns of each game module that it has no soname.
+set(control "${PROJECT_BINARY_DIR}/generated/debian")
+file(CONFIGURE OUTPUT "${control}/shlibs" CONTENT "libtactus ${PROJECT_VERSION_MAJOR} tactus (>= ${PROJECT_VERSION})\n")
+file(CONFIGURE OUTPUT "${control}/triggers" CONTENT "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${control}/shlibs" "${control}/triggers")
 
 include(CPack)
