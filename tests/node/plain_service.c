@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "node/client/await.h"
@@ -18,6 +19,28 @@ TEST(a_signal_ends_a_node_that_is_still_starting) {
     assert_string_equal(node.output, "stuck");
     assert_int_equal(end_server(node, SIGTERM), 0);
     EXPECT_TEXT(log_of(node), "stopping on SIGTERM");
+}
+
+/* Two of one kind could merge before the node sees them. */
+TEST(a_signal_that_arrives_twice_does_not_cut_the_last_checkpoint_short) {
+    server node = SERVE(TALLY, "--options", "rooted", "--state", path_beside_scene("twice.state"));
+    WAIT_UNTIL(read_metric(node.port, "tactus_tick") >= 2);
+    EXPECT(kill(node.pid, SIGINT) == 0);
+    assert_int_equal(end_server(node, SIGTERM), 0);
+    EXPECT_TEXT(log_of(node), " stopped\n");
+}
+
+/* Leaves its status for end_server. */
+static bool has_ended(server node) {
+    siginfo_t ending = {0};
+    return waitid(P_PID, (id_t)node.pid, &ending, WEXITED | WNOHANG | WNOWAIT) == 0 && ending.si_pid != 0;
+}
+
+TEST(a_later_signal_ends_a_node_whose_tick_hangs) {
+    server node = SERVE(TALLY, "--options", "hanging");
+    WAIT_UNTIL(strstr(log_of(node), "hanging\n"));
+    WAIT_UNTIL(kill(node.pid, SIGTERM) == 0 && has_ended(node));
+    assert_int_equal(end_server(node, 0), 1);
 }
 
 /* Each pause and each resume is a line of over 50 bytes. Returns how many there were. */

@@ -3,11 +3,16 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <tactus/loop.h>
 #include <unistd.h>
 
 #include "cli/production.h"
 #include "node/log.h"
+#include "support/pace.h"
 #include "support/thread.h"
+
+/* Nanoseconds. One request can arrive twice: `timeout` signals its child, and then the child's group. */
+#define ECHO_TIME TAC_NANOSECONDS
 
 static sigset_t stop_signals(void) {
     sigset_t signals;
@@ -18,8 +23,13 @@ static sigset_t stop_signals(void) {
 }
 
 /* Under the mutex. A node that is starting has no tick to finish, and its files are safe from any end. */
-static void obey_signal(service *self, int number, bool is_first) {
-    if (!is_first) _exit(EXIT_FAILED);
+static void obey_signal(service *self, int number) {
+    if (self->is_signalled) {
+        if (tac_clock_now() - self->signalled_at > ECHO_TIME) _exit(EXIT_FAILED);
+        return;
+    }
+    self->is_signalled = true;
+    self->signalled_at = tac_clock_now();
     tac_log(&self->logger, TAC_LOG_INFO, "stopping", "stopping on %s",
             number == SIGINT ? "SIGINT" : "SIGTERM");
     if (self->stage == SERVICE_STARTING) _exit(EXIT_DONE);
@@ -30,10 +40,10 @@ static void *wait_for_signals(void *user) {
     service *self = user;
     sigset_t signals = stop_signals();
     bool is_closed = false;
-    for (int number, count = 0; !is_closed && sigwait(&signals, &number) == 0; count++) {
+    for (int number; !is_closed && sigwait(&signals, &number) == 0;) {
         pthread_mutex_lock(&self->mutex);
         is_closed = self->stage == SERVICE_CLOSED;
-        if (!is_closed) obey_signal(self, number, count == 0);
+        if (!is_closed) obey_signal(self, number);
         pthread_mutex_unlock(&self->mutex);
     }
     return NULL;

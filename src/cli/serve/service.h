@@ -25,13 +25,16 @@ typedef struct service {
     pthread_mutex_t mutex; /* for all below */
     service_stage stage;
     const served_node *running;
+    bool is_signalled;
+    uint64_t signalled_at; /* first, by tac_clock_now */
 } service;
 
 /* Takes SIGTERM and SIGINT over, so call it before any thread starts. Until a node runs, either ends the
  * process at once. Complains if it fails; otherwise the service must not move until it is closed. */
 exit_status open_service(service *self, bool logs_json);
 
-/* Prints the URL and runs the node. The first signal stops it cleanly, and a second ends the process. */
+/* Prints the URL and runs the node. The first signal stops it cleanly. Another, over a second later, ends
+ * the process. */
 exit_status run_service(service *self, const served_node *node);
 
 void close_service(service *self);

@@ -6,7 +6,7 @@
  * dismisses its sender, and "nap" makes the tick late. Options: "broken" cannot be made; "drift" counts
  * wrongly from tick 10; "heavy" saves 60 KB more; "rooted" saves slowly, and not at all in a copy of the
  * process; "stuck" says so on standard output and is never made; "clumsy" and "doomed" fail tick 3, with a
- * mistake and with worse. */
+ * mistake and with worse; "hanging" says so on standard error in tick 3, which never ends. */
 #include <stdlib.h>
 #include <string.h>
 #include <tactus/core.h>
@@ -15,7 +15,7 @@
 
 typedef struct tally {
     uint32_t count;
-    bool drifts;
+    bool drifts, hangs;
     tac_status failure; /* of tick 3 */
     pid_t root;         /* or 0 */
 } tally;
@@ -61,6 +61,9 @@ static void on_tick(void *user, const tac_tick *tick) {
     game->count += game->drifts && tick->number >= 10 ? 2 : 1;
     tac_entity_set_tag(tick->world, CLOCK, game->count);
     if (tick->number == 3) tac_world_fail_tick(tick->world, game->failure, "the dice are lost");
+    if (tick->number == 3 && game->hangs && write(STDERR_FILENO, "hanging\n", strlen("hanging\n")) > 0) {
+        for (;;) nap();
+    }
 }
 
 static tac_status save(void *user, tac_saver *saver) {
@@ -85,6 +88,7 @@ static tac_status create(tac_setup *setup) {
         for (;;) nap();
     }
     game->drifts = strcmp(setup->options, "drift") == 0;
+    game->hangs = strcmp(setup->options, "hanging") == 0;
     if (strcmp(setup->options, "clumsy") == 0) game->failure = TAC_ERR_ARGUMENT;
     if (strcmp(setup->options, "doomed") == 0) game->failure = TAC_ERR_SYSTEM;
     game->root = strcmp(setup->options, "rooted") == 0 ? getpid() : 0;
