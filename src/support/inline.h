@@ -1,3 +1,4 @@
+/* Inlining that is not left to the compiler. */
 #pragma once
 
 /* For a function that must be compiled anew at each call, because its constant arguments select its code, or

@@ -6,6 +6,7 @@
 
 #include "physics/bodies/collider.h"
 #include "physics/geometry/hull.h"
+#include "physics/shapes/allocate.h"
 #include "physics/shapes/bvh.h"
 #include "physics/shapes/compound_parts.h"
 #include "support/error.h"
@@ -138,7 +139,6 @@ static tac_status measure_and_index(compound *whole, tac_bvh_entry *entries) {
     const tac_piece *pieces = whole->pieces.items;
     tac_box bounds = box_empty();
     tac_moments moments = {.about = dvec3_widen(pieces[0].position)};
-    geometry->thickness = TAC_MAX_SIZE;
     for (uint32_t i = 0; i < whole->pieces.count; i++) {
         tac_box own = measure_piece(geometry, &pieces[i]);
         bounds = box_union(bounds, own);
@@ -165,11 +165,8 @@ static tac_status create(const tac_allocator *allocator, const tac_child *childr
     if (!tac_check_given(geometry, "geometry")) return TAC_ERR_ARGUMENT;
     *geometry = NULL;
     if (!check_list(children, child_size, count)) return TAC_ERR_ARGUMENT;
-    tac_allocator own = allocator ? *allocator : (tac_allocator){0};
-    compound *whole = tac_allocate(&own, sizeof *whole);
+    compound *whole = tac_geometry_allocate(allocator, sizeof *whole, TAC_SHAPE_COMPOUND, destroy_compound);
     if (!whole) return TAC_ERR_MEMORY;
-    whole->geometry = (tac_geometry){
-        .type = TAC_SHAPE_COMPOUND, .holders = 1, .allocator = own, .destroy = destroy_compound};
     whole->keeps_rotations = keeps_rotations;
 
     tac_float_mode mode = tac_float_mode_enter();

@@ -1,7 +1,25 @@
-/* What every geometry does: counting its holders, and handing searches and rays to its type. */
+/* What every geometry does: beginning, counting its holders, and handing searches and rays to its type. */
+#include <tactus/limits.h>
+
+#include "physics/shapes/allocate.h"
 #include "physics/shapes/compound.h"
 #include "physics/shapes/heightfield.h"
 #include "physics/shapes/mesh.h"
+#include "support/memory.h"
+
+void *tac_geometry_allocate(const tac_allocator *allocator, size_t size, tac_shape_type type,
+                            void (*destroy)(tac_geometry *geometry)) {
+    tac_allocator kept = allocator ? *allocator : (tac_allocator){0};
+    tac_geometry *geometry = tac_allocate(&kept, size);
+    if (!geometry) return NULL;
+    geometry->type = type;
+    atomic_init(&geometry->holders, 1);
+    geometry->allocator = kept;
+    geometry->destroy = destroy;
+    geometry->thickness = TAC_MAX_SIZE;
+    geometry->principal_axes.w = 1;
+    return geometry;
+}
 
 /* The count of holders is the one thing about a geometry that changes. */
 static tac_geometry *counted(const tac_geometry *geometry) {

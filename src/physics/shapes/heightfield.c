@@ -4,6 +4,7 @@
 #include <string.h>
 #include <tactus/limits.h>
 
+#include "physics/shapes/allocate.h"
 #include "physics/shapes/triangles.h"
 #include "support/error.h"
 #include "support/float_mode.h"
@@ -137,8 +138,8 @@ static void destroy_heightfield(tac_geometry *geometry) {
 static tac_status create_heightfield(const tac_allocator *allocator, const tac_geometry_view *given,
                                      tac_geometry **geometry) {
     TAC_TRY(check_heightfield(given));
-    tac_heightfield *field = tac_triangles_allocate(allocator, size_of_heightfield(given),
-                                                    TAC_SHAPE_HEIGHTFIELD, destroy_heightfield);
+    tac_heightfield *field = tac_geometry_allocate(allocator, size_of_heightfield(given),
+                                                   TAC_SHAPE_HEIGHTFIELD, destroy_heightfield);
     if (!field) return TAC_ERR_MEMORY;
     build_heightfield(field, given);
     *geometry = &field->geometry;

@@ -3,6 +3,7 @@
 #include <tactus/limits.h>
 
 #include "physics/geometry/hull_faces.h"
+#include "physics/shapes/allocate.h"
 #include "physics/shapes/compound_parts.h"
 #include "support/error.h"
 #include "support/float_mode.h"
@@ -123,16 +124,15 @@ static tac_status build(hull_geometry *hull, const tac_vec3 *points, size_t coun
     return wrapped && 2 * hull->lone.geometry.thickness >= LEAST_WIDTH ? TAC_OK : refuse_flat();
 }
 
-static tac_status create_hull(tac_allocator allocator, const tac_vec3 *points, size_t count,
+static tac_status create_hull(const tac_allocator *allocator, const tac_vec3 *points, size_t count,
                               tac_geometry **created) {
     if (!check_points(points, count)) return TAC_ERR_ARGUMENT;
-    hull_geometry *hull = tac_allocate(&allocator, sizeof *hull + count * sizeof *points);
+    hull_geometry *hull =
+        tac_geometry_allocate(allocator, sizeof *hull + count * sizeof *points, TAC_SHAPE_HULL, destroy_hull);
     if (!hull) return TAC_ERR_MEMORY;
     hull->point_count = count;
     memcpy(hull->points, points, count * sizeof *points);
     tac_geometry *geometry = &hull->lone.geometry;
-    *geometry =
-        (tac_geometry){.type = TAC_SHAPE_HULL, .holders = 1, .allocator = allocator, .destroy = destroy_hull};
 
     tac_status status = build(hull, points, count);
     if (status == TAC_OK) {
@@ -148,7 +148,7 @@ tac_status tac_geometry_create_hull(const tac_allocator *allocator, const tac_ve
     if (!tac_check_given(geometry, "geometry")) return TAC_ERR_ARGUMENT;
     *geometry = NULL;
     tac_float_mode mode = tac_float_mode_enter();
-    tac_status status = create_hull(allocator ? *allocator : (tac_allocator){0}, points, count, geometry);
+    tac_status status = create_hull(allocator, points, count, geometry);
     tac_float_mode_leave(mode);
     return status;
 }

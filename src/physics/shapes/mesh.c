@@ -4,6 +4,7 @@
 #include <string.h>
 #include <tactus/limits.h>
 
+#include "physics/shapes/allocate.h"
 #include "physics/shapes/triangle_ray.h"
 #include "physics/shapes/triangles.h"
 #include "support/error.h"
@@ -106,7 +107,7 @@ static tac_status build_tree(tac_mesh *mesh) {
 static tac_status create_mesh(const tac_allocator *allocator, const tac_geometry_view *given,
                               tac_geometry **geometry) {
     TAC_TRY(check_mesh(given));
-    tac_mesh *mesh = tac_triangles_allocate(allocator, size_of_mesh(given), TAC_SHAPE_MESH, destroy_mesh);
+    tac_mesh *mesh = tac_geometry_allocate(allocator, size_of_mesh(given), TAC_SHAPE_MESH, destroy_mesh);
     if (!mesh) return TAC_ERR_MEMORY;
     copy_arrays(mesh, given);
     tac_status status = build_tree(mesh);

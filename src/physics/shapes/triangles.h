@@ -1,12 +1,8 @@
-/* What meshes and heightfields share: their common fields, and a triangle as a piece. */
+/* What meshes and heightfields share: their bounds, and a triangle as a piece. */
 #pragma once
 
 #include "physics/geometry/bounds.h"
 #include "physics/shapes/shapes.h"
-
-/* Zeroed memory for a struct of `size` bytes that starts with a geometry and has one holder, or NULL. */
-void *tac_triangles_allocate(const tac_allocator *allocator, size_t size, tac_shape_type type,
-                             void (*destroy)(tac_geometry *geometry));
 
 void tac_triangles_set_bounds(tac_geometry *geometry, tac_box bounds, double reach_squared);
 

@@ -1,12 +1,12 @@
 /* Reads an entity, and refuses all that can be wrong with it alone. */
 #include "scene/reading/entity_keys.h"
-#include "scene/json/guard.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "scene/cast.h"
+#include "scene/json/guard.h"
 #include "scene/json/piece.h"
 #include "scene/limits.h"
 #include "scene/playing/drives.h"
