@@ -51,7 +51,8 @@ tactus_install_library(tactus-node tactus_node)
 install(TARGETS tactus_command)
 install(FILES docs/tactus.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES docs/scene.schema.json DESTINATION "${data_folder}")
-install(DIRECTORY examples DESTINATION "${data_folder}" PATTERN CMakeLists.txt EXCLUDE)
+# The starter builds only as `tactus new` writes it.
+install(DIRECTORY examples DESTINATION "${data_folder}" PATTERN CMakeLists.txt EXCLUDE PATTERN starter EXCLUDE)
 
 # Debian's name for the licences of all that a package holds.
 if(TACTUS_VIEWER)
