@@ -52,3 +52,11 @@ TEST(a_pair_that_is_given_twice_is_refused_with_or_without_the_caches) {
     expect_refusal(bytes, "a pair is repeated");
     rig_destroy(sim);
 }
+
+/* Nothing could despawn it, so its contacts with other scenery would never stop. */
+TEST(scenery_that_moves_is_refused) {
+    rig sim = ball_on_the_floor(&(tally){0});
+    entity_at(sim.physics, 1)->residence = TAC_RESIDENCE_SCENERY;
+    expect_refusal(saved_world(sim.world, NULL), "must be static, for scenery");
+    rig_destroy(sim);
+}

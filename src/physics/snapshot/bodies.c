@@ -95,6 +95,8 @@ static void read_body(tac_physics *physics, tac_codec *reader, uint32_t slot) {
                       !state.dynamic_at_home || (collider->shape.type < TAC_SHAPE_MESH &&
                                                  !record.is_character && parent == TAC_NONE),
                       "it cannot be dynamic");
+    tac_codec_require(reader, entity->residence != TAC_RESIDENCE_SCENERY || collider->body == TAC_BODY_STATIC,
+                      "body: must be static, for scenery");
     if (record.is_character) tac_codec_got_memory(reader, tac_characters_reserve(physics, 1));
     tac_codec_blame(reader, entity->id);
     if (!codec_is_sound(reader)) return;
