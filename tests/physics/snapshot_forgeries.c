@@ -21,6 +21,13 @@ static void expect_refusal(tac_buffer bytes, const char *words) {
     discard(bytes);
 }
 
+static void expect_refusal_with_or_without_caches(rig sim, const char *words) {
+    expect_refusal(saved_world(sim.world, NULL), words);
+    tac_buffer bytes = saved_world(sim.world, NULL);
+    estrange_caches(bytes);
+    expect_refusal(bytes, words);
+}
+
 TEST(a_world_whose_caches_are_out_of_range_is_saved_without_them) {
     tally contacts = {0};
     rig sim = ball_on_the_floor(&contacts);
@@ -42,14 +49,11 @@ TEST(a_grace_past_the_limit_is_refused_in_the_caches_too) {
     rig_destroy(sim);
 }
 
-TEST(a_pair_that_is_given_twice_is_refused_with_or_without_the_caches) {
+TEST(a_pair_that_is_given_twice_is_refused) {
     rig sim = ball_on_the_floor(&(tally){0});
     uint32_t twin = tac_pairs_add(sim.physics, 0, 1);
     pair_at(sim.physics, twin)->touching = pair_at(sim.physics, twin)->open = true;
-    expect_refusal(saved_world(sim.world, NULL), "a pair is repeated");
-    tac_buffer bytes = saved_world(sim.world, NULL);
-    estrange_caches(bytes);
-    expect_refusal(bytes, "a pair is repeated");
+    expect_refusal_with_or_without_caches(sim, "a pair is repeated");
     rig_destroy(sim);
 }
 
@@ -58,5 +62,22 @@ TEST(scenery_that_moves_is_refused) {
     rig sim = ball_on_the_floor(&(tally){0});
     entity_at(sim.physics, 1)->residence = TAC_RESIDENCE_SCENERY;
     expect_refusal(saved_world(sim.world, NULL), "must be static, for scenery");
+    rig_destroy(sim);
+}
+
+/* A wall has no id to give an event. */
+TEST(a_contact_with_a_wall_that_would_be_reported_is_refused) {
+    tac_physics_def def = tac_physics_def_default();
+    def.bounds_policy = TAC_BOUNDS_WALL;
+    def.bounds_max = at(9, 9, 9);
+    rig sim = rig_from(def);
+    spawn(sim, dynamic_solid(ball(0.5), at(4, 0.5, 4)));
+    tick(sim);
+    tac_pair *pair = pair_at(sim.physics, 0);
+    pair->reports = true;
+    expect_refusal(saved_world(sim.world, NULL), "does not fit its bodies");
+    pair->reports = false;
+    pair->touching = pair->open = true;
+    expect_refusal_with_or_without_caches(sim, "does not fit its bodies");
     rig_destroy(sim);
 }

@@ -125,6 +125,8 @@ static bool code_contact(const tac_physics *physics, tac_codec *codec, contact *
 }
 
 static void resume(tac_physics *physics, tac_codec *reader, const contact *held) {
+    bool has_wall = body_at(physics, held->slots[0])->wall || body_at(physics, held->slots[1])->wall;
+    if (!tac_codec_require(reader, !has_wall || !held->open, "a contact does not fit its bodies")) return;
     uint32_t index = tac_pairs_add(physics, held->slots[0], held->slots[1]);
     physics->events.open_count += held->open;
     if (!tac_codec_got_memory(reader, index != TAC_NONE &&

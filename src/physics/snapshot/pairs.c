@@ -122,6 +122,7 @@ static void read_pair(tac_physics *physics, tac_codec *reader, tac_pair *pair) {
     code_pair(reader, pair);
     bool fits = (pair->touching || !pair->open) && pair->cause <= TAC_REASON_RESHAPED &&
                 pair->grace_end <= physics->schedule.tick + TAC_MAX_DELAY &&
+                (!(a->wall || b->wall) || !(pair->reports || pair->open)) &&
                 (!pair->pushes || body_is_dynamic(a)) &&
                 (pair->barred || !body_is_triangles(a) || !body_is_triangles(b));
     tac_codec_require(reader, fits, "a pair does not fit its bodies");
