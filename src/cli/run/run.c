@@ -5,9 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "cli/run/printer.h"
 #include "cli/run/progress.h"
@@ -164,17 +161,8 @@ exit_status run_loaded_scene(const arguments *given, tac_scene *scene) {
     return status;
 }
 
-/* An array in a mapping of its own leaves no hole as it grows, and its spare room is never resident. By
- * default glibc maps only far larger blocks, and fewer still once one has been freed. */
-static void map_large_blocks(void) {
-#ifdef __GLIBC__
-    (void)mallopt(M_MMAP_THRESHOLD, 32 * 1024);
-#endif
-}
-
 /* Unlike a production, this never holds the whole file in memory. */
 exit_status run_scene(const arguments *given) {
-    map_large_blocks();
     tac_workers *workers = NULL;
     tac_scene *scene = NULL;
     exit_status status = start_workers(given->production.threads, &workers);
