@@ -6,6 +6,9 @@
 /* A weight is about 130 bytes of scratch, and 60 ns. So a slice fits in half a megabyte of cache. */
 enum { BODY_WEIGHT = 2, JOINT_WEIGHT = 10, SLICE_WEIGHT = 3500 };
 
+/* Every thread must keep scratch for the largest island that it could be given. */
+enum { LARGEST_OWN_ISLAND = 2 * SLICE_WEIGHT };
+
 /* After finding that nearly all is one island, as in a pile. */
 enum { STEPS_BETWEEN_LOOKS = 16 };
 
@@ -87,6 +90,7 @@ static uint64_t pack_islands(tac_physics *physics, tac_island_link *links, uint6
     tac_slices *slices = &physics->solver.slices;
     uint64_t threads = crew_thread_count(&physics->crew);
     uint64_t too_large = total / (2 * threads), wanted = (total / (SLICE_WEIGHT * threads) + 1) * threads;
+    if (threads > 1 && too_large > LARGEST_OWN_ISLAND) too_large = LARGEST_OWN_ISLAND;
     uint64_t shared = 0, packed = 0;
     slices->all.count = 0;
     *TAC_PUSH(slices->all) = (tac_slice){0};
