@@ -19,6 +19,10 @@ typedef enum tac_source {
     TAC_SOURCE_COUNT
 } tac_source;
 
+static inline bool source_is_past(tac_source source) {
+    return source == TAC_SOURCE_TRACKS || source == TAC_SOURCE_RESTS;
+}
+
 /* A body as a search meets it. Of a past one, only the slot, the pose and the surface are filled in. */
 typedef struct tac_target {
     const tac_entity *entity;
@@ -44,8 +48,7 @@ bool tac_past_recall(const tac_physics *physics, const tac_past *past, tac_sourc
 /* False if the item is not of that time, or its entity is gone. */
 static inline bool past_target(const tac_physics *physics, const tac_past *past, tac_source source,
                                uint32_t item, tac_target *target) {
-    if (source == TAC_SOURCE_TRACKS || source == TAC_SOURCE_RESTS)
-        return tac_past_recall(physics, past, source, item, target);
+    if (source_is_past(source)) return tac_past_recall(physics, past, source, item, target);
     if (past->era && physics->history.stamps.items[item].since > past->tick) return false;
     target->entity = entity_at(physics, item);
     target->body = body_at(physics, item);

@@ -14,7 +14,7 @@ static inline const tac_tree *tree_to_search(const tac_physics *physics, const t
 static inline bool find_target(const tac_physics *physics, const tac_search_filter *filter, tac_source source,
                                uint32_t item, tac_target *target) {
     if (!past_target(physics, &filter->past, source, item, target)) return false;
-    if (target->entity == &target->past_entity) return filter->wants(filter->context, target->entity->slot);
+    if (source_is_past(source)) return filter->wants(filter->context, target->entity->slot);
     /* Its records are seldom in the cache, and are better waited for together than one after another. */
     __builtin_prefetch(target->entity);
     __builtin_prefetch(&target->entity->rotation.w);
