@@ -78,9 +78,9 @@ static float tether(const tac_path *path) {
                      vec3_length(vec3_sub(local->end_position, local->shift)));
 }
 
-tac_pace tac_path_pace(const tac_path *path, float time, float reach) {
+tac_speed_bounds tac_path_pace(const tac_path *path, float time, float reach) {
     float rate = time < path->arrival ? 1 / path->arrival : 0;
-    tac_pace pace = {.shift = vec3_scale(path->carrier.shift, rate)};
+    tac_speed_bounds pace = {.shift = vec3_scale(path->carrier.shift, rate)};
     if (path->offset) reach += vec3_length(path->offset_position);
     if (path->carried) {
         pace.wander = vec3_length(path->local.shift) + vec3_length(path->local.turn) * reach;
@@ -92,6 +92,6 @@ tac_pace tac_path_pace(const tac_path *path, float time, float reach) {
 }
 
 float tac_path_stray(const tac_path *path, float reach) {
-    tac_pace pace = tac_path_pace(path, 0, reach);
+    tac_speed_bounds pace = tac_path_pace(path, 0, reach);
     return vec3_length(pace.sway) * path->arrival + pace.wander;
 }

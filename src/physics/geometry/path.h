@@ -24,11 +24,11 @@ typedef struct tac_path {
 } tac_path;
 
 /* Bounds on how fast the points of a body move at some time and after, per whole step. */
-typedef struct tac_pace {
+typedef struct tac_speed_bounds {
     tac_vec3 shift; /* shared by all points */
     tac_vec3 sway;  /* the turn, times the distance from its axis of the farthest point */
     float wander;   /* in any direction */
-} tac_pace;
+} tac_speed_bounds;
 
 tac_frame tac_path_frame(const tac_path *path, float time);
 
@@ -36,7 +36,7 @@ tac_frame tac_path_frame(const tac_path *path, float time);
 tac_vec3 tac_path_velocity(const tac_path *path, float time, tac_vec3 point);
 
 /* For the points within `reach` of the body's centre. */
-tac_pace tac_path_pace(const tac_path *path, float time, float reach);
+tac_speed_bounds tac_path_pace(const tac_path *path, float time, float reach);
 
 /* The most that those points move besides the carrier's shift, over the whole step. */
 float tac_path_stray(const tac_path *path, float reach);

@@ -18,14 +18,14 @@ static float turning_reach(const tac_convex *convex) {
 }
 
 /* The most that a piece gains along `direction` per whole step, from now on. */
-static float speed_along(const tac_path *path, const tac_pace *pace, tac_vec3 direction) {
+static float speed_along(const tac_path *path, const tac_speed_bounds *pace, tac_vec3 direction) {
     float straight = vec3_dot(pace->shift, direction);
     if (path->arrival < 1) straight = float_max(straight, 0); /* a retreat that will end early is no help */
     return straight + vec3_length(vec3_cross(pace->sway, direction)) + pace->wander;
 }
 
 /* The time in which no point moves by more than the tolerance, as seen from the other piece. */
-static float tolerated_time(const tac_sweep *sweep, const tac_pace *a, const tac_pace *b) {
+static float tolerated_time(const tac_sweep *sweep, const tac_speed_bounds *a, const tac_speed_bounds *b) {
     bool steady = sweep->path_a->arrival == 1 && sweep->path_b->arrival == 1;
     float speed =
         steady ? vec3_length(vec3_sub(a->shift, b->shift)) : vec3_length(a->shift) + vec3_length(b->shift);
@@ -39,7 +39,7 @@ typedef struct traveller {
     bool slides;
     float reach;
     tac_frame frame;
-    tac_pace pace;
+    tac_speed_bounds pace;
 } traveller;
 
 static void set_out(traveller *piece, const tac_path *path, const tac_convex *convex) {
@@ -47,8 +47,8 @@ static void set_out(traveller *piece, const tac_path *path, const tac_convex *co
     piece->slides = path_only_slides(path);
     piece->reach = piece->slides ? 0 : turning_reach(convex);
     piece->frame = tac_path_frame(path, 0);
-    piece->pace =
-        piece->slides ? (tac_pace){.shift = path->carrier.shift} : tac_path_pace(path, 0, piece->reach);
+    piece->pace = piece->slides ? (tac_speed_bounds){.shift = path->carrier.shift}
+                                : tac_path_pace(path, 0, piece->reach);
 }
 
 static void go_on(traveller *piece, float time) {
