@@ -144,8 +144,9 @@ def carousel(
 ) -> Iterator[Rig]:
     """A running world. If the test fails, the ends of the nodes' logs are printed."""
     words = (
-        f"--regions 3x1 --region-size 10 --view-radius 1 --reconnect-seconds 3600 --lease-ms {lease * 1000:.0f} "
-        f"--checkpoint-ticks {checkpoint_ticks} --options riders={riders},{options}"
+        f"--regions 3x1 --region-size 10 --view-radius 1 --reconnect-seconds 3600 "
+        f"--lease-ms {lease * 1000:.0f} --checkpoint-ticks {checkpoint_ticks} "
+        f"--options riders={riders},{options}"
     )
     with local_cluster("--game", GAME, *words.split()) as cluster:
         rig = Rig(cluster, riders, lease)
