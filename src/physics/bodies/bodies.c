@@ -55,7 +55,8 @@ tac_shape tac_body_shape(const tac_body *body) {
 void tac_bodies_take_traits(tac_bodies *bodies, uint32_t slot, const tac_collider_def *def) {
     tac_traits traits = traits_in(def);
     /* By their bytes, so that a negative zero is kept. */
-    if (memcmp((const char *)&traits, &bodies->traits.items[TAC_DEFAULT_TRAITS], sizeof traits) == 0) {
+    const void *own = &traits, *defaults = &bodies->traits.items[TAC_DEFAULT_TRAITS];
+    if (memcmp(own, defaults, sizeof traits) == 0) {
         tac_bodies_free_traits(bodies, slot);
     } else {
         *tac_bodies_own_traits(bodies, slot) = traits;
