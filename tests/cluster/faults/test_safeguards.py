@@ -11,10 +11,9 @@ from rig import FAULTY, LONG_LEASE, NodeError, carousel
 ATTEMPTS = 10
 
 
-def wreck(rig, mishap):
+def wreck(rig, mishap, chance, attempts):
     """Return the breaches that `tactus cluster audit` finds. A wrecked world may well end its nodes."""
-    chance = random.Random(7)
-    for _ in range(ATTEMPTS):
+    for _ in range(attempts):
         with contextlib.suppress(NodeError):
             rig.run(20)
             mishap(rig, chance)
@@ -24,17 +23,21 @@ def wreck(rig, mishap):
     return []
 
 
-def expect_both_audits_to_fail(safeguard, mishap, **settings):
-    with carousel(without=safeguard, checkpoint_ticks=60, **settings) as rig:
-        breaches = wreck(rig, mishap)
-        assert breaches, "tactus cluster audit noticed nothing"
-        findings, _ = check_books(rig)
-        assert findings, "the game's books and the witnesses noticed nothing"
-        print(breaches[0], findings[0], sep="\n")
+def expect_both_audits_to_fail(safeguard, mishap, worlds=1, **settings):
+    chance = random.Random(7)
+    for _ in range(worlds):
+        with carousel(without=safeguard, checkpoint_ticks=60, **settings) as rig:
+            if breaches := wreck(rig, mishap, chance, ATTEMPTS // worlds):
+                findings, _ = check_books(rig)
+                assert findings, "the game's books and the witnesses noticed nothing"
+                print(breaches[0], findings[0], sep="\n")
+                return
+    raise AssertionError("tactus cluster audit noticed nothing")
 
 
 def test_the_audits_fail_without_the_token_check():
-    expect_both_audits_to_fail("token", mishaps.freeze_node)
+    """Each attempt needs a new world: a thawed node renews its successor's lease, and never stands by."""
+    expect_both_audits_to_fail("token", mishaps.freeze_node, worlds=ATTEMPTS)
 
 
 def test_the_audits_fail_without_the_replay():
